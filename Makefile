@@ -1,0 +1,52 @@
+# The entry points. The work is done by the scripts in scripts/project/; docs/development.md has the details.
+PYTHON ?= python3
+BIN := .venv/bin
+# What `make bench` times: any patterns and options of `curvebench run`.
+BENCH ?= 'amd64-*' openssl libsodium awslc
+
+.NOTPARALLEL:
+.PHONY: bench peers venv system-packages lock generate lint format test test-full clean
+
+bench: .venv/run.stamp
+	-$(BIN)/python scripts/project/peers.py
+	$(BIN)/curvebench run $(BENCH)
+
+peers:
+	$(PYTHON) scripts/project/peers.py
+
+venv: .venv/dev.stamp
+
+.venv/%.stamp: pyproject.toml constraints.txt
+	@sh scripts/project/venv.sh '$(PYTHON)' $*
+	@touch $@
+
+system-packages:
+	@sh scripts/project/system-packages.sh test
+
+lock: venv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
+	    pyproject.toml -o constraints.txt
+
+generate: venv
+	$(BIN)/python -m curvebench_scripts.generate
+
+lint: venv
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/python scripts/project/lint_c.py
+
+format: venv
+	$(BIN)/ruff format
+	$(BIN)/python scripts/project/lint_c.py --format
+
+test: system-packages lint
+	-$(BIN)/python scripts/project/peers.py
+	$(BIN)/pytest -m 'not full'
+
+test-full: test
+	@sh scripts/project/system-packages.sh test-full
+	$(BIN)/pytest -m full
+
+clean:
+	rm -rf .venv build dist .mypy_cache .pytest_cache .ruff_cache
