@@ -8,7 +8,7 @@ BENCH ?= 'amd64-*' openssl libsodium awslc
 .PHONY: bench peers venv system-packages lock generate lint format test test-full clean
 
 bench: .venv/run.stamp
-	-$(BIN)/python scripts/project/peers.py
+	$(PYTHON) scripts/project/peers.py --optional
 	$(BIN)/curvebench run $(BENCH)
 
 peers:
@@ -41,7 +41,7 @@ format: venv
 	$(BIN)/python scripts/project/lint_c.py --format
 
 test: system-packages lint
-	-$(BIN)/python scripts/project/peers.py
+	$(PYTHON) scripts/project/peers.py --optional
 	$(BIN)/pytest -m 'not full'
 
 test-full: test
