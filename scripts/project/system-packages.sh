@@ -22,6 +22,7 @@ test)
     header sodium.h libsodium-dev
     ;;
 test-full)
+    program ps procps
     program ssh openssh-client
     program sshd openssh-server
     program munged munge
@@ -36,16 +37,33 @@ if ! command -v apt-get >/dev/null; then
     echo "Install your system's equivalents of these Debian packages, then try again:$missing" >&2
     exit 2
 fi
+# Debian starts a server as soon as it is installed, on every address. The tests start their own, on loopback,
+# so the system's service of a server that is installed here is masked first.
+services=
+if [ -d /run/systemd/system ]; then
+    for package in $missing; do
+        case $package in
+        openssh-server) services="$services ssh.service ssh.socket" ;;
+        munge | slurmctld | slurmd) services="$services $package.service" ;;
+        esac
+    done
+fi
+
 if [ "$(id -u)" = 0 ]; then
     sudo=
 elif sudo -n true 2>/dev/null; then
     sudo="sudo -n"
 else
     echo "System packages are missing. Run this, then try again:" >&2
-    echo "    sudo apt-get install --no-install-recommends$missing" >&2
+    echo "    ${services:+sudo systemctl mask$services && }sudo apt-get install --no-install-recommends$missing" >&2
     exit 2
 fi
 echo "Installing$missing" >&2
+if [ -n "$services" ]; then
+    echo "Masking$services: 'systemctl unmask' undoes it" >&2
+    # shellcheck disable=SC2086 # a list of words
+    $sudo systemctl mask $services
+fi
 $sudo apt-get -qq update
 # shellcheck disable=SC2086 # a list of words
 $sudo env DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends $missing
