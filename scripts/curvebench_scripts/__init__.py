@@ -1,0 +1,1 @@
+"""The big-integer model, constant derivation and the kernel generator."""

@@ -1,0 +1,1 @@
+"""The group formulas, each written once over an abstract field."""

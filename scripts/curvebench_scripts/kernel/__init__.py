@@ -1,0 +1,1 @@
+"""The kernel generator: formulas over an abstract field become operation counts, C and assembly."""

@@ -1,0 +1,1 @@
+"""The mulx/adx back end: saturated 64-bit words with exact upper bounds, reduced lazily."""

@@ -1,0 +1,1 @@
+"""What the assembly back ends share: instructions, scheduling, register allocation and printing."""

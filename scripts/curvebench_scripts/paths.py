@@ -1,0 +1,5 @@
+"""Where the checkout is. The generator runs from a checkout only."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
