@@ -1,0 +1,1 @@
+"""Constants from the definition of a curve: endomorphisms, lattices, rounding and tables."""

@@ -1,0 +1,74 @@
+"""The fixed-base comb of arith/comb.c: an odd scalar is a sum of +-2^e over all its positions e."""
+
+from dataclasses import dataclass
+
+from curvebench_scripts.model.group import Group, Point
+
+
+@dataclass(frozen=True)
+class Comb:
+    """`blocks` tables of 2^(teeth - 1) points: blocks * spacing - 1 additions and spacing - 1 doublings."""
+
+    group: Group
+    teeth: int
+    spacing: int
+
+    @property
+    def blocks(self) -> int:
+        """Enough for every position of the order."""
+        return -(-self.group.order.bit_length() // (self.teeth * self.spacing))
+
+    def _positions(self, block: int) -> list[int]:
+        return [(block * self.teeth + tooth) * self.spacing for tooth in range(self.teeth)]
+
+    def scalars(self, block: int) -> list[int]:
+        """The multiples of G in a table: the top tooth is positive, and the bits of the index sign the others."""
+        *lower, top = self._positions(block)
+        signs = (
+            [1 if index >> tooth & 1 else -1 for tooth in range(len(lower))]
+            for index in range(2 ** len(lower))
+        )
+        return [
+            2**top + sum(sign << position for sign, position in zip(row, lower, strict=True)) for row in signs
+        ]
+
+    def points(self) -> list[Point]:
+        """All tables, one after the other."""
+        group, points = self.group, []
+        for block in range(self.blocks):
+            table = [group.multiply_base(self.scalars(block)[0])]
+            for position in self._positions(block)[:-1]:
+                step = group.multiply_base(2 << position)
+                table += [group.add(point, step) for point in table]
+            points += table
+        return points
+
+    def exceptional_scalars(self) -> list[int]:
+        """The scalars whose last addition adds a point to itself."""
+        order, positions = self.group.order, self._positions(self.blocks - 1)
+        all_ones = 2 ** (self.blocks * self.teeth * self.spacing) - 1
+
+        def last_entry(scalar: int) -> int:
+            bits = (scalar - (0 if scalar % 2 else order) + all_ones) // 2
+            return sum((1 if bits >> position & 1 else -1) << position for position in positions)
+
+        entries = [sign * entry for entry in self.scalars(self.blocks - 1) for sign in (1, -1)]
+        return [2 * entry % order for entry in entries if last_entry(2 * entry % order) == entry]
+
+    def fails_rarely(self) -> bool:
+        """Whether a random scalar makes an addition meet P + P or P - P with probability below 2^-100.
+
+        That takes a signed sum over the positions used so far that is a multiple of the order, and each
+        multiple is one pattern of signs at most. Patterns of more than 140 signs are rare enough.
+        """
+        used = 0
+        for _ in range(self.spacing):
+            used <<= 1
+            for block in range(self.blocks):
+                used |= sum(1 << position for position in self._positions(block))
+                if used.bit_count() > 140:
+                    return True
+                multiples = range(self.group.order, used + 1, 2 * self.group.order)
+                if any((multiple + used) // 2 & ~used == 0 for multiple in multiples):
+                    return False
+        return True

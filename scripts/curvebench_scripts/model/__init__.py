@@ -1,0 +1,1 @@
+"""The oracle: textbook affine arithmetic on GMP. It shares nothing with the kernel generator."""
