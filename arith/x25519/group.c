@@ -1,0 +1,47 @@
+// group.h for X25519, which clamps its scalars and accepts every input.
+#include "group.h"
+
+#include "multiply.h"
+
+static void clamp(uint64_t k[SCALAR_WORDS], const uint8_t n[SCALAR_BYTES]) {
+    words_load(k, n, SCALAR_WORDS);
+    k[0] &= ~(uint64_t)7;
+    k[3] = (k[3] & UINT64_MAX >> 1) | (uint64_t)1 << 62;
+}
+
+static int divide(fe *out, const fe *top, const fe *bottom) {
+    fe inverse;
+    fe_invert(&inverse, bottom);
+    fe_mul(out, top, &inverse);
+    return 0;
+}
+
+int group_decode(fe *out, const uint8_t bytes[GROUP_BYTES]) {
+    words_load(out->word, bytes, FE_WORDS);
+    out->word[FE_WORDS - 1] &= UINT64_MAX >> 1;
+    return 0;
+}
+
+void group_encode(uint8_t bytes[GROUP_BYTES], const fe *p) {
+    fe_encode(bytes, p);
+}
+
+int group_multiply(fe *out, const uint8_t n[SCALAR_BYTES], const fe *p) {
+    uint64_t k[SCALAR_WORDS];
+    fe x, z;
+    clamp(k, n);
+    ladder(&x, &z, k, p);
+    return divide(out, &x, &z);
+}
+
+// On the Edwards form, where u = (1 + y) / (1 - y).
+int group_multiply_base(fe *out, const uint8_t n[SCALAR_BYTES]) {
+    uint64_t k[SCALAR_WORDS];
+    point product;
+    fe sum, difference;
+    clamp(k, n);
+    comb_multiply(&product, k);
+    fe_add(&sum, &product.z, &product.y);
+    fe_sub(&difference, &product.z, &product.y);
+    return divide(out, &sum, &difference);
+}

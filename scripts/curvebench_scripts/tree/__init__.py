@@ -1,0 +1,1 @@
+"""From kernels and constants to the files and links of implementation directories."""

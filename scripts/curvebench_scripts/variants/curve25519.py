@@ -1,0 +1,66 @@
+"""X25519: the Montgomery ladder, and a comb on the Edwards form for the fixed base."""
+
+from collections.abc import Iterator
+
+from curvebench_scripts.derive.comb import Comb
+from curvebench_scripts.families.elliptic import edwards_comb_entry, edwards_comb_kernels
+from curvebench_scripts.families.family import scalarmult_directories
+from curvebench_scripts.formulas.edwards import EdwardsFormulas
+from curvebench_scripts.formulas.montgomery import MontgomeryFormulas
+from curvebench_scripts.kernel.formula import Kernel
+from curvebench_scripts.model.curves import curve_config, edwards_curve
+from curvebench_scripts.model.x25519 import FIELD, A, x25519
+from curvebench_scripts.tree import parameters
+from curvebench_scripts.tree.backends import scalar_backends
+from curvebench_scripts.tree.sources import Files, Sources, primitive, shared, vector
+
+NAME = "curve25519"
+
+
+def kernels() -> list[Kernel]:
+    """The ladder's step and the comb's."""
+    curve, step = edwards_curve(NAME), MontgomeryFormulas(curve_config(NAME)["montgomery_a"]).ladder_step
+    formulas = EdwardsFormulas(parameters.pair(curve.a), parameters.pair(curve.d))
+    return [Kernel(step, hot=True, in_place=True), *edwards_comb_kernels(formulas)]
+
+
+def builds() -> dict[str, Sources]:
+    """group.h in full, by the name of the implementation."""
+    curve = edwards_curve(NAME)
+    comb = Comb(curve, teeth=6, spacing=4)
+    macros = parameters.group_macros(curve) | parameters.comb_macros(comb) | {"GROUP_BYTES": 32}
+    table = parameters.comb_table(comb, lambda point: edwards_comb_entry(curve, point))
+    code = shared("x25519/group.c", "x25519/curve.h", "x25519/ladder.c", "comb.c")
+    common = parameters.parameters_header(macros) | table | code
+    backends = scalar_backends(parameters.kernel_field(curve.field), kernels())
+    return {name: common | backend for name, backend in backends.items()}
+
+
+def _low_order_coordinates() -> list[int]:
+    """0, 1 and -1, and the two of order 8: a point doubles to u = 1 where (u + 1/u)^2 = 4 (u + 1/u) + 4A + 4."""
+    root = (A + 2).sqrt()
+    assert root
+    sums = [2 + 2 * root, 2 - 2 * root]
+    eighths = [(s + sign * gap) / 2 for s in sums if (gap := (s**2 - 4).sqrt()) for sign in (1, -1)]
+    return [0, 1, FIELD.p - 1, *(u.parts[0] for u in eighths)]
+
+
+def vectors() -> Iterator[dict[str, object]]:
+    """Points of low order, on the twist and not canonical, and scalars at the edges of clamping."""
+    p, order = FIELD.p, edwards_curve(NAME).order
+    points = {f"low order {i}": u for i, u in enumerate(_low_order_coordinates())}
+    points |= {"u = 2, on the twist": 2, "u = 9": 9, "u = p": p, "u = p+1": p + 1, "u = p+9": p + 9}
+    points |= {"u = 2^255-1": 2**255 - 1, "u = 2^255+9": 2**255 + 9, "u = 2^256-1": 2**256 - 1}
+    for name, u in points.items():
+        inputs = bytes(range(100, 132)), u.to_bytes(32, "little")
+        yield vector(name, "crypto_scalarmult", inputs, x25519(*inputs), 32)
+    for name, scalar in {"0": 0, "7": 7, "8": 8, "5r-1": 5 * order - 1, "2^256-1": 2**256 - 1}.items():
+        n, u_bytes = scalar.to_bytes(32, "little"), bytes(range(32))
+        yield vector(f"n = {name}", "crypto_scalarmult", (n, u_bytes), x25519(n, u_bytes), 32)
+        yield vector(f"n = {name}", "crypto_scalarmult_base", (n,), x25519(n), 32)
+
+
+def files() -> Files:
+    """Its directories."""
+    described = primitive(f"crypto_scalarmult/{NAME}", curve_config(NAME), vectors())
+    return described | scalarmult_directories(NAME, builds(), 32)

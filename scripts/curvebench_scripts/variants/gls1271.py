@@ -1,0 +1,25 @@
+"""Galbraith, Lin and Scott's Edwards curve: 2 dimensions."""
+
+from curvebench_scripts.derive.comb import Comb
+from curvebench_scripts.derive.endomorphisms import (
+    edwards_gls_map,
+)
+from curvebench_scripts.families.elliptic import (
+    EdwardsFamily,
+    reduced_decomposition,
+)
+from curvebench_scripts.model.curves import edwards_curve, twisting_element
+from curvebench_scripts.tree.sources import Files
+
+
+def family() -> EdwardsFamily:
+    """The curve and its method."""
+    curve = edwards_curve("gls1271")
+    maps = [edwards_gls_map(twisting_element("gls1271"))]
+    decomposition = reduced_decomposition(curve, maps)
+    return EdwardsFamily("gls1271", curve, decomposition, 2, Comb(curve, teeth=6, spacing=3), maps)
+
+
+def files() -> Files:
+    """Its directories."""
+    return family().files()

@@ -1,0 +1,31 @@
+"""Hu, Longa and Xu's curve with j = 0: 4 dimensions from one map of order 12, with their explicit basis."""
+
+from curvebench_scripts.derive.comb import Comb
+from curvebench_scripts.derive.decomposition import babai
+from curvebench_scripts.derive.endomorphisms import (
+    roots_of_unity,
+    sextic_twist_map,
+)
+from curvebench_scripts.derive.lattice import hu_longa_xu_basis
+from curvebench_scripts.families.elliptic import (
+    WeierstrassFamily,
+    eigenvalues,
+)
+from curvebench_scripts.model.curves import twisting_element, weierstrass_curve
+from curvebench_scripts.tree.sources import Files
+
+
+def family() -> WeierstrassFamily:
+    """The curve and its method."""
+    curve = weierstrass_curve("gls4j0p128")
+    xi = roots_of_unity(curve.field.p, 3)[1]
+    psi = sextic_twist_map(twisting_element("gls4j0p128"), xi**2, period=12)
+    maps = [psi, psi.squared()]
+    values = eigenvalues(curve, maps)
+    decomposition = babai(curve.order, values, hu_longa_xu_basis(curve.field.p, xi, curve.order, values))
+    return WeierstrassFamily("gls4j0p128", curve, decomposition, 1, Comb(curve, teeth=6, spacing=4), maps)
+
+
+def files() -> Files:
+    """Its directories."""
+    return family().files()

@@ -1,0 +1,25 @@
+"""Hu, Longa and Xu's 256-bit GLV curve, with their rounding in Z[omega]."""
+
+from curvebench_scripts.derive.comb import Comb
+from curvebench_scripts.derive.decomposition import eisenstein
+from curvebench_scripts.derive.endomorphisms import (
+    cube_root_map,
+)
+from curvebench_scripts.families.elliptic import (
+    WeierstrassFamily,
+)
+from curvebench_scripts.model.curves import weierstrass_curve
+from curvebench_scripts.tree.sources import Files
+
+
+def family() -> WeierstrassFamily:
+    """The curve and its method."""
+    curve = weierstrass_curve("glv256")
+    maps = [cube_root_map(curve.field)]
+    decomposition = eisenstein(curve.order, maps[0].eigenvalue(curve))
+    return WeierstrassFamily("glv256", curve, decomposition, 2, Comb(curve, teeth=6, spacing=4), maps)
+
+
+def files() -> Files:
+    """Its directories."""
+    return family().files()

@@ -1,0 +1,25 @@
+"""Birkner, Longa and Sica's 256-bit GLV curve."""
+
+from curvebench_scripts.derive.comb import Comb
+from curvebench_scripts.derive.endomorphisms import (
+    cube_root_map,
+)
+from curvebench_scripts.families.elliptic import (
+    WeierstrassFamily,
+    reduced_decomposition,
+)
+from curvebench_scripts.model.curves import weierstrass_curve
+from curvebench_scripts.tree.sources import Files
+
+
+def family() -> WeierstrassFamily:
+    """The curve and its method."""
+    curve = weierstrass_curve("glv256b")
+    maps = [cube_root_map(curve.field)]
+    decomposition = reduced_decomposition(curve, maps)
+    return WeierstrassFamily("glv256b", curve, decomposition, 2, Comb(curve, teeth=6, spacing=4), maps)
+
+
+def files() -> Files:
+    """Its directories."""
+    return family().files()

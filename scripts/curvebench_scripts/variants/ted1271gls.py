@@ -1,0 +1,25 @@
+"""Hu, Longa and Xu's twisted Edwards curve: 2 dimensions."""
+
+from curvebench_scripts.derive.comb import Comb
+from curvebench_scripts.derive.endomorphisms import (
+    edwards_gls_map,
+)
+from curvebench_scripts.families.elliptic import (
+    EdwardsFamily,
+    reduced_decomposition,
+)
+from curvebench_scripts.model.curves import edwards_curve, twisting_element
+from curvebench_scripts.tree.sources import Files
+
+
+def family() -> EdwardsFamily:
+    """The curve and its method."""
+    curve = edwards_curve("ted1271gls")
+    maps = [edwards_gls_map(twisting_element("ted1271gls"))]
+    decomposition = reduced_decomposition(curve, maps)
+    return EdwardsFamily("ted1271gls", curve, decomposition, 2, Comb(curve, teeth=6, spacing=3), maps)
+
+
+def files() -> Files:
+    """Its directories."""
+    return family().files()

@@ -1,0 +1,22 @@
+"""The comparison curve, without an endomorphism."""
+
+from curvebench_scripts.derive.comb import Comb
+from curvebench_scripts.families.elliptic import (
+    EdwardsFamily,
+    reduced_decomposition,
+)
+from curvebench_scripts.model.curves import edwards_curve
+from curvebench_scripts.tree.sources import Files
+
+
+def family() -> EdwardsFamily:
+    """The curve and its method."""
+    curve = edwards_curve("ted256189")
+    maps = ()
+    decomposition = reduced_decomposition(curve, maps)
+    return EdwardsFamily("ted256189", curve, decomposition, 5, Comb(curve, teeth=6, spacing=4), maps)
+
+
+def files() -> Files:
+    """Its directories."""
+    return family().files()
