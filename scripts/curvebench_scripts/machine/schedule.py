@@ -41,12 +41,14 @@ def issue_cycles(instructions: list[Instruction], cpu: Cpu) -> float:
     return max(len(instructions) / cpu.dispatch_width, *busy.values())
 
 
-def _latency(instructions: list[Instruction], cpu: Cpu) -> float:
+def _finish_times(instructions: list[Instruction], cpu: Cpu) -> dict[Register, float]:
+    """When each value of a bundle is there, counted from the bundle's start."""
     done: dict[Register, float] = {}
-    for instruction in instructions:
-        start = max((done.get(value, 0) for value in instruction.reads), default=0)
+    pace = issue_cycles(instructions, cpu) / len(instructions)
+    for position, instruction in enumerate(instructions):
+        start = max([position * pace, *(done.get(value, 0) for value in instruction.reads)])
         done.update(dict.fromkeys(instruction.targets, start + cpu.timings[instruction.opcode].latency))
-    return max(done.values(), default=0)
+    return done
 
 
 def schedule(body: list[Instruction], cpu: Cpu) -> list[Instruction]:
@@ -60,11 +62,11 @@ def schedule(body: list[Instruction], cpu: Cpu) -> list[Instruction]:
         ready.remove(bundle)
         ordered += bundle.instructions
         start = max(now, bundle.ready_at)
-        issue = issue_cycles(bundle.instructions, cpu)
-        now = max(now, start - cpu.lookahead) + issue
-        done = start + issue + _latency(bundle.instructions, cpu)
+        now = max(now, start - cpu.lookahead) + issue_cycles(bundle.instructions, cpu)
+        done = _finish_times(bundle.instructions, cpu)
         for user in bundle.users:
-            user.ready_at = max(user.ready_at, done)
+            needed = (done.get(value, 0) for instruction in user.instructions for value in instruction.reads)
+            user.ready_at = max(user.ready_at, start + max(needed))
             user.waiting_for -= 1
             if not user.waiting_for:
                 ready.append(user)

@@ -6,7 +6,7 @@ from curvebench_scripts.kernel.field import PrimeField, to_words
 from curvebench_scripts.kernel.formula import Flag, Kernel, c_type, members
 from curvebench_scripts.kernel.scalar.integers import Integers, Number
 from curvebench_scripts.kernel.scalar.lower import Lowering, Sum, Value
-from curvebench_scripts.kernel.scalar.modular import Mersenne, Pairs, modular_for
+from curvebench_scripts.kernel.scalar.modular import Mersenne, Products, modular_for
 from curvebench_scripts.machine.code import Constants, Function, Memory, Register
 from curvebench_scripts.machine.cpu import Cpu
 from curvebench_scripts.machine.schedule import schedule
@@ -33,7 +33,6 @@ class _Compiler:
         self.integers = integers
         self.modular = modular_for(field, integers)
         self.numbers: dict[Value, Number] = {}
-        self.negatives: dict[Value, Number] = {}
         self.positions = {name: position for position, name in enumerate(kernel.c_parameters)}
         self.flags = {name: Register("gpr", Memory(position, 0)) for name, position in self.positions.items()}
 
@@ -52,43 +51,24 @@ class _Compiler:
     def _summand(self, value: Value) -> Number:
         return self._stored(value) if isinstance(self.modular, Mersenne) else self.numbers[value]
 
-    def _negated_pair(self, a: Value, b: Value) -> tuple[Number, Number]:
-        """Factors of -a*b: negate the one that has been negated before, or else the smaller."""
-        a, b = sorted((a, b), key=lambda value: (value not in self.negatives, self.numbers[value].high))
-        if a not in self.negatives:
-            self.negatives[a] = self.modular.negate(self._summand(a))
-        return self.numbers[b], self.negatives[a]
+    def _products(self, products: Sum) -> Products:
+        return [(c, self.numbers[a], self.numbers[b]) for (a, b), c in products.items()]
 
     def _fit_short_fold(self, products: Sum) -> None:
         """Reduce factors until the products fit the short Mersenne fold, if they can."""
         if isinstance(self.modular, Mersenne) and sum(map(abs, products.values())) <= 2:
             for factor in [factor for factors in products for factor in factors]:
-                high = sum(
-                    abs(c) * self.numbers[a].high * self.numbers[b].high for (a, b), c in products.items()
-                )
-                if high > self.modular.short_limit:
+                if not self.modular.is_short(self._products(products)):
                     self._stored(factor)
-
-    def _dots(self, products: Sum) -> list[tuple[int, Pairs]]:
-        """Products whose coefficients differ only in sign share one reduction."""
-        self._fit_short_fold(products)
-        dots = []
-        for size in dict.fromkeys(map(abs, products.values())):
-            group = {factors: c for factors, c in products.items() if abs(c) == size}
-            coefficient = max(group.values())
-            pairs = [
-                (self.numbers[a], self.numbers[b]) if c == coefficient else self._negated_pair(a, b)
-                for (a, b), c in group.items()
-            ]
-            dots.append((coefficient, pairs))
-        return dots
 
     def _sum(self, value: Value) -> Number:
         products: Sum = {factors: c for factors, c in value.terms.items() if len(factors) == 2}
         linear = sorted(((c, f[0]) for f, c in value.terms.items() if len(f) == 1), key=lambda term: -term[0])
         if products or sum(abs(coefficient) for coefficient, _ in linear) > 3:
-            dots = self._dots(products)
-            return self.modular.combine(dots, [(c, self.numbers[term]) for c, term in linear])
+            self._fit_short_fold(products)
+            return self.modular.combine(
+                self._products(products), [(c, self.numbers[term]) for c, term in linear]
+            )
         (positive, total), *rest = [(c > 0, self._summand(term)) for c, term in linear for _ in range(abs(c))]
         total = total if positive else self.modular.negate(total)
         for positive, number in rest:

@@ -41,6 +41,7 @@ class Integers:
         self.body = body
         self.constants = constants
         self._piece_start = 0
+        self._products: dict[tuple[Number, Number], Number] = {}
 
     def begin(self) -> None:
         """Start a piece. No flag may be live here."""
@@ -66,10 +67,10 @@ class Integers:
         return word
 
     def op(self, opcode: str, destination: Operand, *sources: Operand) -> Register:
-        """A two-address instruction; returns the new value of `destination`."""
+        """A two-address instruction; returns the new `destination`. A constant there is loaded, which needs no ALU."""
         convert = self._register if opcode in _NO_IMMEDIATE else self._operand
         result = Register("gpr")
-        operands = (*map(convert, sources), self._operand(destination))
+        operands = (*map(convert, sources), self._register(destination))
         commutes = opcode in _COMMUTATIVE
         self._append(Instruction(opcode, operands, (result,), tied=True, commutes=commutes, from_memory=0))
         return result
@@ -91,7 +92,7 @@ class Integers:
     def _mulx(self, factor: Operand, word: Operand) -> tuple[Register, Register]:
         halves = Register("gpr"), Register("gpr")
         self._append(
-            Instruction("mulx", (self._register(word),), halves, from_memory=0, in_rdx=self._operand(factor))
+            Instruction("mulx", (self._register(word),), halves, from_memory=0, in_rdx=self._register(factor))
         )
         return halves
 
@@ -130,9 +131,12 @@ class Integers:
         return Number(tuple(words), high)
 
     def scale(self, a: Number, factor: int) -> Number:
-        """a * factor, for a positive factor of one word."""
-        if factor <= 2:
-            return a if factor == 1 else self.add(a, a)
+        """a * factor, for a positive factor of one word. Tiny factors are cheaper by additions."""
+        if factor == 1:
+            return a
+        if factor in {2, 3, 4, 5, 6, 8}:
+            smaller = self.scale(a, factor - 1 if factor % 2 else factor // 2)
+            return self.add(smaller, a if factor % 2 else smaller)
         return self._row(a, Number.of(factor))
 
     def add_row(
@@ -179,32 +183,19 @@ class Integers:
             total = self.add_row(total, a, b.slice(position, position + 1), position, a.high * b.high)
         return total
 
-    def _two_word_dot(self, pairs: list[tuple[Number, Number]]) -> Number:
-        """Cross products and diagonals are summed apart, which saves carries."""
-        cap = sum(a.high * b.high for a, b in pairs)
-        cross = diagonal = None
-        for a, b in pairs:
-            words: tuple[Operand, ...] = ()
-            for j in (0, 1):
-                term = self._row(b.slice(1 - j, 2 - j), a.slice(j, j + 1))
-                cross = self.add(cross, term) if cross else term
-                words += self._mulx(a.words[j], b.words[j])
-            term = Number(words, a.high * b.high)
-            diagonal = self.add(diagonal, term) if diagonal else term
-        assert cross
-        assert diagonal
-        return self.add(diagonal, cross, 1, cap)
+    def _two_word_product(self, a: Number, b: Number) -> Number:
+        """The diagonal is four words as it comes, and the cross products are added to it once."""
+        crosses = []
+        diagonal: tuple[Operand, ...] = ()
+        for j in (0, 1):
+            crosses.append(self._row(b.slice(1 - j, 2 - j), a.slice(j, j + 1)))
+            diagonal += self._mulx(a.words[j], b.words[j])
+        high = a.high * b.high
+        return self.add(Number(diagonal, high), self.add(crosses[0], crosses[1]), 1, high)
 
-    def dot(self, pairs: list[tuple[Number, Number]]) -> Number:
-        """The sum of the products of the pairs, which are all equally long."""
-        products = [(a, b) for a, b in pairs if a is not b]
-        if products and len(products[0][0].words) == 2:
-            total, rest = self._two_word_dot(products), [(a, b) for a, b in pairs if a is b]
-        else:
-            total, rest = self._product(*pairs[0]), pairs[1:]
-        for a, b in rest:
-            total = self.add(total, self._product(a, b))
-        return total
-
-    def _product(self, a: Number, b: Number) -> Number:
-        return self.square(a) if a is b else self._long_product(a, b)
+    def product(self, a: Number, b: Number) -> Number:
+        """a * b for equally long numbers, computed only the first time that it is asked for."""
+        if (a, b) not in self._products:
+            multiply = self._two_word_product if len(a.words) == 2 else self._long_product
+            self._products[a, b] = self.square(a) if a == b else multiply(a, b)
+        return self._products[a, b]

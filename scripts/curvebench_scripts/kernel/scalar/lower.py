@@ -82,8 +82,10 @@ class Lowering:
 
     def _simplest(self, terms: Sum) -> Sum:
         """The sum as zero, or as one value with a sign."""
-        is_signed_value = len(terms) == 1 and all(len(f) == 1 and abs(c) == 1 for f, c in terms.items())
-        return terms if not terms or is_signed_value else {(self._close(terms),): 1}
+        if len(terms) <= 1 and all(len(factors) == 1 and abs(c) == 1 for factors, c in terms.items()):
+            return terms
+        sign = 1 if max(terms.values()) > 0 else -1
+        return {(self._close(_linear((sign, terms))),): sign}
 
     def _product(self, left: Sum, right: Sum) -> Sum:
         left, right = self._simplest(left), self._simplest(right)
@@ -107,8 +109,15 @@ class Lowering:
         if len(left) == 1:
             return (self._product(left[0], right[0]),)
         (a, b), (c, d) = left, right
-        real = _linear((1, self._product(a, c)), (-1, self._product(b, d)))
-        return real, _linear((1, self._product(a, d)), (1, self._product(b, c)))
+        if not (a and b and c and d):
+            real = _linear((1, self._product(a, c)), (-1, self._product(b, d)))
+            return real, _linear((1, self._product(a, d)), (1, self._product(b, c)))
+        # Three products, which are only ever added. a + b and a - b serve a square of the left factor too.
+        plus, minus = self._simplest(_linear((1, a), (1, b))), self._simplest(_linear((1, a), (-1, b)))
+        shared = self._product(b, _linear((1, c), (-1, d)))
+        return _linear((1, shared), (1, self._product(minus, c))), _linear(
+            (1, shared), (1, self._product(plus, d))
+        )
 
     def _square(self, parts: Parts) -> Parts:
         if len(parts) == 1:

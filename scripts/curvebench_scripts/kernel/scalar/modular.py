@@ -4,13 +4,16 @@ Any n-word number is a valid operand; a smaller bound only makes a template shor
 most the field's `stored_bound`.
 """
 
+from math import gcd
+
 from curvebench_scripts.kernel.field import WORD, PrimeField
 from curvebench_scripts.kernel.scalar.integers import Integers, Number
 from curvebench_scripts.machine.code import Operand, Register
 
 ADD = ("add", "adc")
 SUB = ("sub", "sbb")
-Pairs = list[tuple[Number, Number]]
+Products = list[tuple[int, Number, Number]]  # A small coefficient and two factors.
+Terms = list[tuple[int, Number]]
 
 
 class Modular:
@@ -98,30 +101,39 @@ class Modular:
         return Number(integers.chain(SUB, words, [self._if_carry(field.c, "cmovnc")], self.n), field.p)
 
     def fold(self, a: Number) -> Number:
-        """Bring a long number down to n + 1 words."""
-        low, upper = a.slice(0, self.n), a.slice(self.n)
+        """Bring a number of up to 2n words, and a small one more, down to n + 1."""
+        integers, n = self.integers, self.n
         if self.wrap == 2:
-            return self.integers.add(low, self.integers.scale(upper, 2))
-        return self.integers.add_row(low, upper, Number.of(self.wrap))
+            return integers.add(a.slice(0, n), integers.scale(a.slice(n), 2))
+        total = integers.add_row(a.slice(0, n), a.slice(n, 2 * n), Number.of(self.wrap))
+        if len(a.words) <= 2 * n:
+            return total
+        top = Number((integers.short_product(a.words[-1], self.wrap),), a.slice(2 * n).high * self.wrap)
+        return integers.add(total, top, n)
 
-    def combine(self, dots: list[tuple[int, Pairs]], terms: list[tuple[int, Number]]) -> Number:
-        """A sum of small multiples of dot products and of numbers, with one last reduction; stored."""
+    def _signed_sum(self, terms: Terms, shift: int) -> Number:
+        """A multiple of p, `shift` words up, keeps the sum from going negative."""
         integers = self.integers
         totals: dict[bool, Number] = {}
-
-        def accumulate(coefficient: int, number: Number) -> None:
-            negative, number = coefficient < 0, integers.scale(number, abs(coefficient))
-            totals[negative] = integers.add(totals[negative], number) if negative in totals else number
-
-        for coefficient, pairs in dots:
-            accumulate(coefficient, self.fold(integers.dot(pairs)))
         for coefficient, number in terms:
-            accumulate(coefficient, number)
+            negative, scaled = coefficient < 0, integers.scale(number, abs(coefficient))
+            totals[negative] = integers.add(totals[negative], scaled) if negative in totals else scaled
         if True not in totals:
-            return self.stored(totals[False])
-        cover = Number.of(-(-totals[True].high // (self.radix - self.wrap)) * (self.radix - self.wrap))
-        cover = integers.add(totals[False], cover) if False in totals else cover
-        return self.stored(integers.subtract(cover, totals[True]))
+            return totals[False]
+        unit = self.radix - self.wrap
+        cover = -(-totals[True].high // (unit << 64 * shift)) * unit
+        if False not in totals:
+            return integers.subtract(Number.of(cover << 64 * shift), totals[True])
+        return integers.subtract(integers.add(totals[False], Number.of(cover), shift), totals[True])
+
+    def combine(self, products: Products, terms: Terms) -> Number:
+        """A sum of small multiples of products and of numbers, with one reduction; stored."""
+        if products:
+            common = gcd(*(coefficient for coefficient, _, _ in products))
+            common *= -1 if all(coefficient < 0 for coefficient, _, _ in products) else 1
+            wide = [(coefficient // common, self.integers.product(a, b)) for coefficient, a, b in products]
+            terms = [(common, self.fold(self._signed_sum(wide, self.n))), *terms]
+        return self.stored(self._signed_sum(terms, 0))
 
 
 class Mersenne(Modular):
@@ -162,27 +174,29 @@ class Mersenne(Modular):
         words = integers.chain(("adc", "adc"), low.words, self._split_spare_bit(upper), 2)
         return Number(words, p + max(p, upper.high - p))
 
-    def combine(self, dots: list[tuple[int, Pairs]], terms: list[tuple[int, Number]]) -> Number:
-        """As for any c; a lone dot product of at most 2p^2 takes the short way."""
-        if len(dots) == 1 and len(terms) <= 1 and all(abs(coefficient) == 1 for coefficient, _ in terms):
-            coefficient, pairs = dots[0]
-            if (
-                abs(coefficient) <= 2
-                and abs(coefficient) * sum(a.high * b.high for a, b in pairs) <= self.short_limit
-            ):
-                if abs(coefficient) == 2:
-                    pairs = [(self.integers.scale(a, 2), b) for a, b in pairs]
-                total = self.stored(self._fold_short(self.integers.dot(pairs)))
-                total = self.negate(total) if coefficient < 0 else total
-                for sign, term in terms:
-                    total = self.add(total, term) if sign > 0 else self.subtract(total, term)
-                return total
-        return super().combine(dots, terms)
+    def is_short(self, products: Products) -> bool:
+        """Whether the sum stays within what `_fold_short` takes."""
+        return (
+            sum(abs(coefficient) * a.high * b.high for coefficient, a, b in products) <= 2 * self.field.p**2
+        )
 
-    @property
-    def short_limit(self) -> int:
-        """The largest product that `_fold_short` takes."""
-        return 2 * self.field.p**2
+    def combine(self, products: Products, terms: Terms) -> Number:
+        """As for any c, but a short sum of products has a way of its own, on which a negation is cheap."""
+        if (
+            not products
+            or not self.is_short(products)
+            or sum(abs(coefficient) for coefficient, _ in terms) > 1
+        ):
+            return super().combine(products, terms)
+        wide = []
+        for coefficient, a, b in products:
+            a, b = (b, a) if coefficient < 0 and b.high > a.high else (a, b)  # noqa: PLW2901
+            factor = self.integers.scale(self.negate(b) if coefficient < 0 else b, abs(coefficient))
+            wide.append((1, self.integers.product(a, factor)))
+        total = self.stored(self._fold_short(self._signed_sum(wide, 0)))
+        for sign, term in terms:
+            total = self.add(total, term) if sign > 0 else self.subtract(total, term)
+        return total
 
 
 def modular_for(field: PrimeField, integers: Integers) -> Modular:
