@@ -4,7 +4,7 @@ The moves that it inserts never touch the flags, so they may fall inside a carry
 """
 
 from collections import defaultdict, deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from curvebench_scripts.machine.code import (
     REGISTER_BYTES,
@@ -50,6 +50,8 @@ class _Allocator:
         self.free: dict[RegisterKind, list[str]] = {"gpr": list(_GENERAL), "ymm": list(_VECTOR)}
         self.pointers: dict[int, str] = {}
         self.saved_arguments: dict[int, Memory] = {}
+        self.loop_registers: list[str] = []
+        self.turns = Memory(function.argument_count - 1, 0)
         self._receive_arguments(function)
 
     def _emit(self, opcode: str, *operands: str) -> None:
@@ -136,6 +138,53 @@ class _Allocator:
                 sources[-2:] = last, other
         return sources
 
+    def _fused_form(self, instruction: Instruction) -> Instruction:
+        """Overwrite a source that dies here, or else one that has to be loaded anyway."""
+        a, b, addend = instruction.sources
+
+        def merit(source: Operand) -> tuple[bool, bool, bool]:
+            in_register = source in self.held
+            return in_register and self._dies(source), not in_register, self._dies(source)
+
+        a, b = sorted((a, b), key=merit)
+        if merit(addend) >= merit(b):
+            form, sources = "231", (b, a, addend) if a in self.held else (a, b, addend)
+        elif a in self.held:
+            form, sources = "213", (addend, a, b)
+        else:
+            form, sources = "132", (a, addend, b)
+        return replace(
+            instruction, opcode=f"{instruction.opcode}{form}pd", sources=sources, tied=True, from_memory=0
+        )
+
+    def _move_all(self, sources: dict[str, str]) -> None:
+        """Fill each vector register from its source, as if at once. The other registers are free."""
+        spare = next(name for name in _VECTOR if name not in sources)
+        pending = {target: source for target, source in sources.items() if target != source}
+        while pending:
+            target = next((name for name in pending if name not in pending.values()), spare)
+            if target == spare:  # Only cycles are left.
+                pending[spare] = moved = next(iter(pending))
+                pending |= {name: spare for name in pending if pending[name] == moved and name != spare}
+            self._emit(_MOVE["ymm"], pending.pop(target), target)
+
+    def place_loop_edge(self, instruction: Instruction) -> None:
+        """Bring the values that pass from turn to turn into the registers that they keep."""
+        is_start = instruction.opcode == "loop"
+        if is_start:
+            self.loop_registers = list(_VECTOR[: len(instruction.targets)])
+            self.used.update(self.loop_registers)
+        self._move_all(dict(zip(self.loop_registers, map(self._locate, instruction.sources), strict=True)))
+        self.lines += [".p2align 6", "1:"] if is_start else [f"decq {self._address(self.turns)}", "jnz 1b"]
+        values = instruction.targets if is_start else instruction.reads
+        self.held = dict(zip(values, self.loop_registers, strict=True))
+        self.free["ymm"] = [name for name in _VECTOR if name not in self.loop_registers]
+        for value in instruction.reads:
+            self.uses[value].popleft()
+        for value in (*instruction.reads, *instruction.targets):
+            self._release_if_dead(value)
+        self.position += 1
+
     def _overwritable_copy(self, operand: Operand, kind: RegisterKind, keep: list[Register]) -> str:
         """A register that holds the operand, and that the instruction may destroy."""
         if isinstance(operand, Register) and operand in self.held:
@@ -163,6 +212,8 @@ class _Allocator:
         if instruction.in_rdx is not None and instruction.in_rdx != self.in_rdx:
             self._emit("mov", self._locate(instruction.in_rdx), "%rdx")
             self.in_rdx = instruction.in_rdx
+        if instruction.fused:
+            instruction = self._fused_form(instruction)
         sources = self._best_order(instruction)
         keep = [source for source in sources if isinstance(source, Register)]
         overwritten = sources.pop() if instruction.tied else None
@@ -201,5 +252,8 @@ def allocate(function: Function) -> Allocation:
     """Give every value a register or a stack slot. The opcode `clear` zeroes its target, CF and OF."""
     allocator = _Allocator(function)
     for instruction in function.body:
-        allocator.place(instruction)
+        if instruction.opcode in {"loop", "repeat"}:
+            allocator.place_loop_edge(instruction)
+        else:
+            allocator.place(instruction)
     return Allocation(allocator.lines, allocator.used, allocator.frame_bytes)

@@ -39,6 +39,7 @@ class Instruction:
     targets: tuple[Register, ...] = ()
     tied: bool = False  # Two-address form: the last source is overwritten by the target.
     commutes: bool = False  # The last two sources may change places.
+    fused: bool = False  # A multiply-add of (a, b, addend). The allocator picks the form: 132, 213 or 231.
     from_memory: int | None = None  # The position of the source that may be a memory operand.
     in_rdx: Operand | None = None  # The implicit factor of mulx.
     store: Memory | None = None  # The destination, in place of a target.
@@ -56,6 +57,9 @@ class Function:
     """A System V function without a result. Its arguments are pointers, but for those in `by_value`.
 
     An argument passed by value is read as `Memory(position, 0)`.
+
+    The body may start with a `loop`, whose targets take its sources, and then those of the later `repeat`.
+    The last argument counts the turns. Nothing else that is computed may pass from one turn to the next.
     """
 
     name: str

@@ -7,11 +7,14 @@ from curvebench_scripts.families.elliptic import edwards_comb_entry, edwards_com
 from curvebench_scripts.families.family import scalarmult_directories
 from curvebench_scripts.formulas.edwards import EdwardsFormulas
 from curvebench_scripts.formulas.montgomery import MontgomeryFormulas
+from curvebench_scripts.formulas.montgomery_quad import MontgomeryQuadFormulas
 from curvebench_scripts.kernel.formula import Kernel
+from curvebench_scripts.kernel.vector.backend import QuadKernel
 from curvebench_scripts.model.curves import curve_config, edwards_curve
 from curvebench_scripts.model.x25519 import FIELD, A, x25519
 from curvebench_scripts.tree import parameters
 from curvebench_scripts.tree.backends import scalar_backends
+from curvebench_scripts.tree.quads import QuadBackend
 from curvebench_scripts.tree.sources import Files, Sources, primitive, shared, vector
 
 NAME = "curve25519"
@@ -24,16 +27,24 @@ def kernels() -> list[Kernel]:
     return [Kernel(step, hot=True, in_place=True), *edwards_comb_kernels(formulas)]
 
 
+def quad_backend() -> QuadBackend:
+    """The four-lane kernels."""
+    steps = MontgomeryQuadFormulas(curve_config(NAME)["montgomery_a"]).ladder_steps
+    return QuadBackend(NAME, parameters.kernel_field(FIELD), [QuadKernel(steps, repeats=True)])
+
+
 def builds() -> dict[str, Sources]:
     """group.h in full, by the name of the implementation."""
     curve = edwards_curve(NAME)
     comb = Comb(curve, teeth=6, spacing=4)
     macros = parameters.group_macros(curve) | parameters.comb_macros(comb) | {"GROUP_BYTES": 32}
     table = parameters.comb_table(comb, lambda point: edwards_comb_entry(curve, point))
-    code = shared("x25519/group.c", "x25519/curve.h", "x25519/ladder.c", "comb.c")
+    code = shared("x25519/group.c", "x25519/curve.h", "comb.c")
     common = parameters.parameters_header(macros) | table | code
     backends = scalar_backends(parameters.kernel_field(curve.field), kernels())
-    return {name: common | backend for name, backend in backends.items()}
+    four_lanes = common | backends["amd64-adx"] | quad_backend().sources() | shared("x25519/ladder_quad.c")
+    scalar = {name: common | backend | shared("x25519/ladder.c") for name, backend in backends.items()}
+    return scalar | {"amd64-avx2": four_lanes}
 
 
 def _low_order_coordinates() -> list[int]:

@@ -1,0 +1,1 @@
+"""The AVX2 back end: four field elements side by side, in limbs of double-precision numbers."""
