@@ -1,0 +1,1 @@
+"""Compiles, validates, cycle-counts and tabulates eBACS implementations."""

@@ -1,0 +1,3 @@
+from curvebench.cli import main
+
+main()

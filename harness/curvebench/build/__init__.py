@@ -1,0 +1,1 @@
+"""From implementation directories to programs: each one linked with the driver."""

@@ -1,0 +1,179 @@
+"""Finds the primitives and implementations of a tree in the eBACS layout."""
+
+import os
+import re
+import stat
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from curvebench import host
+from curvebench.errors import UserError
+from curvebench.operations import Operation, find_operation, operation_names
+from curvebench.paths import builtin_tree
+from curvebench.patterns import select
+from curvebench.peers import Peer
+from curvebench.userfiles import read_text, read_toml, validate
+
+MANIFEST = "curvebench.toml"
+_PRIMITIVE_KEYS = {"security_bits": int, "vectors": str}
+_IMPLEMENTATION_KEYS = {"cpu_features": list[str], "peer": dict}
+_PEER_KEYS = {"name": str, "header": str, "link": list[str], "install": str}
+
+
+def _manifest(directory: Path, schema: dict[str, Any]) -> dict[str, Any]:
+    return read_toml(directory / MANIFEST, schema) if (directory / MANIFEST).exists() else {}
+
+
+@dataclass(frozen=True)
+class Primitive:
+    operation: Operation
+    name: str
+    directory: Path
+
+    @cached_property
+    def _manifest(self) -> dict[str, Any]:
+        return _manifest(self.directory, _PRIMITIVE_KEYS)
+
+    @property
+    def security_bits(self) -> int | None:
+        return self._manifest.get("security_bits")
+
+    @property
+    def vectors_file(self) -> Path | None:
+        return self.directory / self._manifest["vectors"] if "vectors" in self._manifest else None
+
+    @cached_property
+    def checksums(self) -> dict[str, str]:
+        """The expected `small` and `big` checksums, as far as there are files for them."""
+        expected = {}
+        for size in self.operation.tests:
+            if (path := self.directory / f"checksum{size}").exists():
+                expected[size] = read_text(path).strip().lower()
+                if not re.fullmatch("[0-9a-f]{64}", expected[size]):
+                    raise UserError(f"{path} must hold 64 hexadecimal digits and nothing else.")
+        return expected
+
+
+@dataclass(frozen=True)
+class Implementation:
+    primitive: Primitive
+    name: str
+    directory: Path
+
+    @property
+    def operation(self) -> Operation:
+        return self.primitive.operation
+
+    @property
+    def path(self) -> str:
+        return f"{self.operation.name}/{self.primitive.name}/{self.name}"
+
+    @cached_property
+    def _manifest(self) -> dict[str, Any]:
+        return _manifest(self.directory, _IMPLEMENTATION_KEYS)
+
+    @property
+    def declares_features(self) -> bool:
+        return "cpu_features" in self._manifest
+
+    @property
+    def cpu_features(self) -> list[str]:
+        return [feature.strip().lower() for feature in self._manifest.get("cpu_features", [])]
+
+    @cached_property
+    def peer(self) -> Peer | None:
+        if "peer" not in self._manifest:
+            return None
+        where = f"{self.directory / MANIFEST} [peer]"
+        table = validate(self._manifest["peer"], _PEER_KEYS, where, required=("name", "header"))
+        return Peer(table["name"], table["header"], tuple(table.get("link", ())), table.get("install", ""))
+
+    @cached_property
+    def claims_constant_time(self) -> bool:
+        return all((self.directory / f"goal-const{kind}").exists() for kind in ("branch", "index"))
+
+    @cached_property
+    def skip_reason(self) -> str | None:
+        """Why this host cannot run it, as far as that is known without compiling."""
+        if (path := self.directory / "architectures").exists():
+            architectures = re.findall(r"\w+", read_text(path))
+            if host.abi() not in architectures:
+                return f"is for {', '.join(architectures) or 'no architecture'}, not {host.abi()}"
+        if missing := [feature for feature in self.cpu_features if feature not in host.cpu_features()]:
+            return f"this CPU lacks {', '.join(missing)}"
+        if (self.directory / "Cargo.toml").exists():
+            return "is written in Rust, which curvebench does not build"
+        return self.peer.why_missing() if self.peer else None
+
+
+def _switched_on(directory: Path) -> bool:
+    return directory.is_dir() and not directory.stat().st_mode & stat.S_ISVTX
+
+
+def walk(top: Path) -> Iterator[tuple[str, list[str]]]:
+    """Each directory under `top`, relative to it, with its files. Follows links, but not in circles."""
+
+    def visit(relative: str, ancestors: frozenset[tuple[int, int]]) -> Iterator[tuple[str, list[str]]]:
+        directory = f"{top}/{relative}"
+        status = os.stat(directory)  # noqa: PTH116 (pathlib would double the time on a large tree)
+        identity = (status.st_dev, status.st_ino)
+        if identity in ancestors:
+            return
+        entries = sorted(
+            (entry.name, entry.is_dir()) for entry in os.scandir(directory) if entry.name[0] != "."
+        )
+        yield relative, [name for name, is_directory in entries if not is_directory]
+        for name, is_directory in entries:
+            if is_directory:
+                yield from visit(f"{relative}/{name}" if relative else name, ancestors | {identity})
+
+    return visit("", frozenset())
+
+
+def implementations_of(primitive: Primitive) -> list[Implementation]:
+    if not _switched_on(primitive.directory):
+        return []
+    names = [name for name, files in walk(primitive.directory) if name and "api.h" in files]
+    found = [Implementation(primitive, name, primitive.directory / name) for name in names]
+    return [implementation for implementation in found if _switched_on(implementation.directory)]
+
+
+def discover(tree: Path) -> list[Implementation]:
+    """Every implementation of every operation that can be timed."""
+    found = []
+    for name in operation_names():
+        if (operation := find_operation(name)) and _switched_on(tree / name):
+            for directory in sorted((tree / name).iterdir()):
+                found += implementations_of(Primitive(operation, directory.name, directory))
+    return found
+
+
+def _is_tree(directory: Path) -> bool:
+    return any((directory / name).is_dir() for name in operation_names())
+
+
+def find_tree(given: Path | None = None) -> Path:
+    """The given tree, else the one around the current directory, else the built-in one."""
+    if given is None:
+        here = Path.cwd()
+        return next(filter(_is_tree, (here, *here.parents)), builtin_tree())
+    if not _is_tree(given):
+        raise UserError(
+            f"{given} is not an eBACS tree: it has no directory {' or '.join(operation_names())}."
+        )
+    return given.resolve()
+
+
+def choose(tree: Path, patterns: Sequence[str] = (), exclude: Sequence[str] = ()) -> list[Implementation]:
+    everything = discover(tree)
+    if not everything:
+        raise UserError(
+            f"{tree} has no implementation: one is a directory OPERATION/PRIMITIVE/NAME with an api.h."
+        )
+    chosen = select([item.path for item in everything], patterns, exclude, f"in {tree}")
+    if not chosen:
+        raise UserError("The config's `exclude` leaves nothing to run.")
+    return [item for item in everything if item.path in chosen]

@@ -1,0 +1,1 @@
+"""Decides which builds are right, and which are constant-time."""

@@ -1,0 +1,32 @@
+"""Results go to stdout or to a file; messages go to stderr."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from curvebench.results import Row
+from curvebench_reports.formats import FORMATS, format_for
+
+
+def write(text: str, output: Path | None) -> None:
+    """A file is replaced whole, so a full disk leaves the old one."""
+    if output is None:
+        click.echo(text, nl=False)
+    elif output.exists() and not output.is_file():
+        output.write_text(text, encoding="utf-8")
+    else:
+        target = output.resolve()
+        with tempfile.TemporaryDirectory(prefix=".curvebench-", dir=target.parent) as scratch:
+            draft = Path(scratch) / target.name
+            draft.write_text(text, encoding="utf-8")
+            draft.replace(target)
+
+
+def emit(
+    rows: list[Row], table: Callable[[list[Row]], str], format_name: str | None, output: Path | None
+) -> None:
+    """`table` is the command's own layout for the terminal."""
+    render = FORMATS[format_name or format_for(output)] or table
+    write(render(rows), output)

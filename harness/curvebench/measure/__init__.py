@@ -1,0 +1,1 @@
+"""Counts core cycles. docs/measuring.md explains the method."""
