@@ -23,8 +23,7 @@ INLINE void comb_recode(comb_signs *out, const uint64_t k[SCALAR_WORDS]) {
     words_select(odd, odd, less_r, odd[0] & 1, WORDS);
     top[COMB_BITS / 64] = (uint64_t)1 << COMB_BITS % 64;
     words_add(odd, odd, top, WORDS);
-    UNROLLED for (int i = 0; i < WORDS; i++) out->word[i] =
-        odd[i] >> 1 | (i + 1 < WORDS ? odd[i + 1] << 63 : 0);
+    words_shift_right(out->word, odd, 1, WORDS);
 }
 
 // The index into the block's table, and whether to subtract that entry.

@@ -7,8 +7,6 @@
 #include "divstep.h"
 #include "field.h"
 
-__extension__ typedef __int128 signed_double_word;
-
 // Right shifts of negative numbers are arithmetic in gcc and clang, and this file relies on that.
 enum {
     RUN = 20, // Steps whose matrix fits in a word beside f or g.
@@ -63,11 +61,11 @@ INLINE matrix round_matrix(int64_t *zeta, uint64_t f, uint64_t g) {
 // out = (s a + t b + k p) / 2^LIMB_BITS, with the k below 2^LIMB_BITS that makes this exact; k = 0 if not
 // `modular`.
 INLINE void combine(integer *out, int64_t s, const integer *a, int64_t t, const integer *b, int modular) {
-    signed_double_word sum = (signed_double_word)s * a->limb[0] + (signed_double_word)t * b->limb[0];
+    signed_double_word sum = signed_product(s, a->limb[0]) + signed_product(t, b->limb[0]);
     int64_t k = modular ? (int64_t)((uint64_t)sum * FP_C_INVERSE & LIMB_MASK) : 0;
-    sum = (sum - (signed_double_word)k * FP_C) >> LIMB_BITS;
+    sum = (sum - signed_product(k, FP_C)) >> LIMB_BITS;
     UNROLLED for (int i = 1; i < LIMBS; i++) {
-        sum += (signed_double_word)s * a->limb[i] + (signed_double_word)t * b->limb[i];
+        sum += signed_product(s, a->limb[i]) + signed_product(t, b->limb[i]);
         if (i == FP_BITS / LIMB_BITS)
             sum += (signed_double_word)k << FP_BITS % LIMB_BITS;
         out->limb[i - 1] = (int64_t)sum & LIMB_MASK;
@@ -87,7 +85,7 @@ INLINE void reduce(uint64_t out[FP_WORDS], const integer *d, int64_t sign, const
     uint64_t words[FP_WORDS + 1] = {0};
     signed_double_word sum = 0;
     UNROLLED for (int i = 0; i < LIMBS; i++) {
-        sum += (signed_double_word)sign * d->limb[i] + (signed_double_word)16 * p->limb[i];
+        sum += signed_product(sign, d->limb[i]) + signed_product(16, p->limb[i]);
         double_word placed = (double_word)(sum & LIMB_MASK) << LIMB_BITS * i % 64;
         words[LIMB_BITS * i / 64] |= (uint64_t)placed;
         words[LIMB_BITS * i / 64 + 1] |= (uint64_t)(placed >> 64);
@@ -100,7 +98,7 @@ static void fp_invert(uint64_t x[FP_WORDS]) {
     integer p, g, d = {{0}}, e = {{1}};
     fp_reduce(x, x, 0);
     UNROLLED for (int i = 0; i < LIMBS; i++) {
-        p.limb[i] = BIT(i < LIMBS - 1 ? LIMB_BITS : FP_BITS % LIMB_BITS) - (i ? 1 : FP_C);
+        p.limb[i] = BIT(i == FP_BITS / LIMB_BITS ? FP_BITS % LIMB_BITS : LIMB_BITS) - (i ? 1 : FP_C);
         g.limb[i] = (int64_t)words_bits(x, FP_WORDS, LIMB_BITS * i, LIMB_BITS);
     }
     integer f = p;

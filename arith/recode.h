@@ -15,23 +15,39 @@ typedef struct {
     uint8_t index, negative;
 } column;
 
+INLINE uint64_t window_of(const uint64_t a[PART_WORDS], unsigned window) {
+    unsigned position = WINDOW_BITS * window;
+    if (64 % WINDOW_BITS)
+        return words_bits(a, PART_WORDS, position, WINDOW_BITS);
+    return a[position / 64] >> position % 64 & ((1 << WINDOW_BITS) - 1);
+}
+
 INLINE void recode(column out[WINDOWS], const sub_scalars *k) {
-    const uint64_t all_ones = (1 << WINDOW_BITS) - 1, top_bit = 1 << (WINDOW_BITS - 1);
-    uint64_t carry[DIMENSION] = {0};
+    static const uint64_t lower_windows[PART_WORDS] =
+        LOWER_WINDOWS; // The lowest bit of each but the top one.
+    const uint64_t all_ones = (1 << WINDOW_BITS) - 1;
+    uint64_t negative[PART_WORDS], flips[PART_WORDS], digits[DIMENSION][PART_WORDS];
+
+    // An odd k is the sum of +-2^e, with the signs given by the bits of k div 2 and a leading 1.
+    words_shift_right(negative, k->magnitude[0], WINDOW_BITS, PART_WORDS);
+    for (int i = 0; i < PART_WORDS; i++)
+        negative[i] = ~negative[i] & lower_windows[i];
+    words_mul(flips, PART_WORDS, &all_ones, 1, negative, PART_WORDS);
+
+    // In a negative window -digit = (digit ^ flips) - flips, so the digits are (k + flips) ^ flips.
+    words_shift_right(digits[0], k->magnitude[0], 1, PART_WORDS);
+    for (int j = 0; j < DIMENSION; j++) {
+        if (j > 0)
+            words_add(digits[j], k->magnitude[j], flips, PART_WORDS);
+        for (int i = 0; i < PART_WORDS; i++)
+            digits[j][i] ^= flips[i];
+    }
+
     for (int i = 0; i < WINDOWS; i++) {
-        // An odd k is the sum of +-2^e, with the signs given by the bits of k div 2 and a leading 1.
-        uint64_t signs = words_bits(k->magnitude[0], PART_WORDS, WINDOW_BITS * i + 1, WINDOW_BITS);
-        signs |= i == WINDOWS - 1 ? top_bit : 0;
-        uint64_t flip = ((signs >> (WINDOW_BITS - 1)) - 1) & all_ones;
-        uint64_t index = (signs ^ flip) - top_bit;
-        // In a negative window -digit = (digit ^ flip) - flip, so the digits are (k + flips) ^ flips.
-        UNROLLED for (int j = 1; j < DIMENSION; j++) {
-            uint64_t sum =
-                words_bits(k->magnitude[j], PART_WORDS, WINDOW_BITS * i, WINDOW_BITS) + flip + carry[j];
-            carry[j] = sum >> WINDOW_BITS;
-            index |= ((sum ^ flip) & all_ones) << (WINDOW_BITS * j - 1);
-        }
-        out[i] = (column){(uint8_t)index, (uint8_t)(flip & 1)};
+        uint64_t index = window_of(digits[0], i) & all_ones >> 1;
+        UNROLLED for (int j = 1; j < DIMENSION; j++) index |= window_of(digits[j], i)
+                                                              << (WINDOW_BITS * j - 1);
+        out[i] = (column){(uint8_t)index, (uint8_t)window_of(negative, i)};
     }
 }
 

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 __extension__ typedef unsigned __int128 double_word;
+__extension__ typedef __int128 signed_double_word;
 
 #define UNROLLED _Pragma("GCC unroll 16")
 #define INLINE static inline __attribute__((always_inline, unused))
@@ -80,6 +81,12 @@ INLINE uint64_t words_bits(const uint64_t *a, int count, unsigned position, unsi
     if (shift + width > 64 && index + 1 < (unsigned)count)
         bits |= a[index + 1] << (64 - shift);
     return bits & (((uint64_t)1 << width) - 1);
+}
+
+// By 1 to 63 bits.
+INLINE void words_shift_right(uint64_t *out, const uint64_t *a, unsigned bits, int count) {
+    UNROLLED for (int i = 0; i < count; i++) out[i] =
+        a[i] >> bits | (i + 1 < count ? a[i + 1] << (64 - bits) : 0);
 }
 
 INLINE uint64_t word_little_endian(uint64_t word) {

@@ -20,7 +20,8 @@
 #define MULTIPLIERS {{0xbea5337d8448f5e9,0xa,0,4,0,0,0},{0xffffffffffffffe2,0x6a45007f45f820ff,0xfffffffffffffffb,0xffffffffffffffff,0xffffffffffffffff,0xffffffffffffffff,0xffffffffffffffff}}
 #define WINDOW_BITS 2
 #define WINDOWS 64
+#define LOWER_WINDOWS {0x5555555555555555,0x1555555555555555}
 #define COMB_TEETH 6
-#define COMB_SPACING 3
-#define COMB_BLOCKS 14
+#define COMB_SPACING 6
+#define COMB_BLOCKS 7
 #endif

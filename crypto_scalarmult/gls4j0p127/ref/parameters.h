@@ -20,6 +20,7 @@
 #define MULTIPLIERS {{0xb5e6b35dc5228aae,0x5a5e41c538ee2bc4,0x434c56b90693bf8a,0xffffffffffffffff,0xffffffffffffffff,0xffffffffffffffff,0xffffffffffffffff},{0x1af9fbd1d324b2bc,0x52921f8d8d9fd683,0xffffffffffff87b4,0xbc64d874cd0820b5,0xffffffffffffffff,0xffffffffffffffff,0xffffffffffffffff},{0x2ef1d32d2151310e,0x60430d7db4dabc72,0x7921b3bd24bbe29c,0xfffffffffffffffe,0xffffffffffffffff,0xffffffffffffffff,0xffffffffffffffff},{0x7bde5e989d7df103,0x7cbe2930327acfdb,0xfffffffffffdc068,0xbc87aa3b6669bf15,0xfffffffffffffffe,0xffffffffffffffff,0xffffffffffffffff}}
 #define WINDOW_BITS 1
 #define WINDOWS 65
+#define LOWER_WINDOWS {0xffffffffffffffff,0}
 #define COMB_TEETH 6
 #define COMB_SPACING 4
 #define COMB_BLOCKS 11

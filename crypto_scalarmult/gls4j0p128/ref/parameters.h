@@ -20,6 +20,7 @@
 #define MULTIPLIERS {{0x97afeca83b4c8c7e,0xd06c8c788476b1c,0x71253e68b0ecde2,1,0,0,0},{0x5986ae674935b960,0x5b3404c44f3ad69d,0x493,0x764eed0095c33df,0,0,0},{0xcf67efd7e5ec2e29,0xc96eccbfed129110,0xf13751a2746ce43b,0xffffffffffffffff,0xffffffffffffffff,0xffffffffffffffff,0xffffffffffffffff},{0x9c10566a09516834,0xa25fdc223a8111e9,0x9c15,0xfc3906f3aaf96def,0,0,0}}
 #define WINDOW_BITS 1
 #define WINDOWS 65
+#define LOWER_WINDOWS {0xffffffffffffffff,0}
 #define COMB_TEETH 6
 #define COMB_SPACING 4
 #define COMB_BLOCKS 11

@@ -20,6 +20,7 @@
 #define MULTIPLIERS {{0xe7bb618cb8411446,0x957ccb3f8604e76a,0xea6809a7035cafc7,0xffffffffffffffff,0xffffffffffffffff,0xffffffffffffffff,0xffffffffffffffff,0xffffffffffffffff},{0x12cdc495dd4b02dc,0x79b04681da66a73e,0xf484edb787349c88,0,0,0,0,0}}
 #define WINDOW_BITS 2
 #define WINDOWS 65
+#define LOWER_WINDOWS {0x5555555555555555,0x5555555555555555,0}
 #define COMB_TEETH 6
 #define COMB_SPACING 4
 #define COMB_BLOCKS 11

@@ -20,7 +20,8 @@
 #define MULTIPLIERS {{0xec3304c3af657fe1,0xad8a6e02e9584f70,0xb4de1439e36bc239,0xe2383d36fddc7e47,0,0,0},{0xfcd8561bccc2b7af,0xefb020bd184cbe3f,0xd47b75f99f1a0f66,0xc741022dda18c296,0xffffffffffffffff,0xffffffffffffffff,0xffffffffffffffff},{0xc712d0742bbda5c0,0x381b43ff75414882,0xf418d7b95ac8c422,0xe2383d36fddc7e49,0,0,0},{0xce7e92d2fc736dcc,0x1ae6753e90b8089a,0xd47b75f99f19d159,0x744e83642a2e40d2,0xfffffffffffffffe,0xffffffffffffffff,0xffffffffffffffff}}
 #define WINDOW_BITS 1
 #define WINDOWS 64
+#define LOWER_WINDOWS {0x7fffffffffffffff,0}
 #define COMB_TEETH 6
-#define COMB_SPACING 3
-#define COMB_BLOCKS 14
+#define COMB_SPACING 6
+#define COMB_BLOCKS 7
 #endif

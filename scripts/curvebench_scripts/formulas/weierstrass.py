@@ -41,8 +41,7 @@ def point_start(q: Affine, negate: Flag) -> Point:
 
 def point_double(p: Point) -> Point:
     """2p."""
-    twice_y = 2 * p.y
-    slope, twice_yy, z = 3 * p.x**2, 2 * p.y**2, twice_y * p.z
+    slope, twice_yy, z = 3 * p.x**2, 2 * p.y**2, 2 * (p.y * p.z)
     moved_x = 2 * (p.x * twice_yy)
     x = slope**2 - 2 * moved_x
     return Point(x, slope * (moved_x - x) - 2 * twice_yy**2, z)

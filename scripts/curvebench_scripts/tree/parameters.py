@@ -58,7 +58,8 @@ def group_macros(group: Group) -> Macros:
 def decomposition_macros(decomposition: Decomposition, window_bits: int) -> Macros:
     """For decompose.c, recode.h and multiply.c."""
     bits, precision = max(decomposition.bounds).bit_length(), decomposition.precision_words
-    words = bits // 64 + 1
+    windows = decomposition.window_count(window_bits)
+    words = max(bits, windows * window_bits - 1) // 64 + 1
     multipliers = (ceil(multiplier * WORD**precision) for multiplier in decomposition.multipliers)
     return {
         "DIMENSION": len(decomposition.basis),
@@ -71,7 +72,8 @@ def decomposition_macros(decomposition: Decomposition, window_bits: int) -> Macr
         "PRECISION_WORDS": precision,
         "MULTIPLIERS": braces(words_initializer(multiplier, precision + words) for multiplier in multipliers),
         "WINDOW_BITS": window_bits,
-        "WINDOWS": decomposition.window_count(window_bits),
+        "WINDOWS": windows,
+        "LOWER_WINDOWS": words_initializer(sum(1 << window_bits * i for i in range(windows - 1)), words),
     }
 
 

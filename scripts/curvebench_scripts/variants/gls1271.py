@@ -17,7 +17,7 @@ def family() -> EdwardsFamily:
     curve = edwards_curve("gls1271")
     maps = [edwards_gls_map(twisting_element("gls1271"))]
     decomposition = reduced_decomposition(curve, maps)
-    return EdwardsFamily("gls1271", curve, decomposition, 2, Comb(curve, teeth=6, spacing=3), maps)
+    return EdwardsFamily("gls1271", curve, decomposition, 2, Comb(curve, teeth=6, spacing=6), maps)
 
 
 def files() -> Files:

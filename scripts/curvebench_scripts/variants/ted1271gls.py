@@ -17,7 +17,7 @@ def family() -> EdwardsFamily:
     curve = edwards_curve("ted1271gls")
     maps = [edwards_gls_map(twisting_element("ted1271gls"))]
     decomposition = reduced_decomposition(curve, maps)
-    return EdwardsFamily("ted1271gls", curve, decomposition, 2, Comb(curve, teeth=6, spacing=3), maps)
+    return EdwardsFamily("ted1271gls", curve, decomposition, 2, Comb(curve, teeth=6, spacing=6), maps)
 
 
 def files() -> Files:

@@ -23,7 +23,7 @@ def family() -> EdwardsFamily:
     values = eigenvalues(curve, maps)
     basis = cornacchia_basis(curve.order, values[1], values[2], trace=0, norm=2)
     decomposition = babai(curve.order, values, reduce_basis(basis))
-    return EdwardsFamily("ted127glv4", curve, decomposition, 1, Comb(curve, teeth=6, spacing=3), maps)
+    return EdwardsFamily("ted127glv4", curve, decomposition, 1, Comb(curve, teeth=6, spacing=6), maps)
 
 
 def files() -> Files:
