@@ -22,4 +22,13 @@ INLINE void scalar_reduce(uint64_t out[SCALAR_WORDS], const uint64_t *x, int cou
     words_select(out, rest, less_r, below_r, SCALAR_WORDS);
 }
 
+// out = a b + c mod r, for any words.
+INLINE void scalar_multiply_add(uint64_t out[SCALAR_WORDS], const uint64_t a[SCALAR_WORDS],
+                                const uint64_t b[SCALAR_WORDS], const uint64_t c[SCALAR_WORDS]) {
+    uint64_t sum[2 * SCALAR_WORDS], addend[2 * SCALAR_WORDS] = {c[0], c[1], c[2], c[3]};
+    words_mul(sum, 2 * SCALAR_WORDS, a, SCALAR_WORDS, b, SCALAR_WORDS);
+    words_add(sum, sum, addend, 2 * SCALAR_WORDS);
+    scalar_reduce(out, sum, 2 * SCALAR_WORDS);
+}
+
 #endif

@@ -78,7 +78,7 @@ INLINE int interleave_vartime(point *out, const addition_plan *plan) {
             point_double(out);
         for (int i = plan->first[position]; i; i = plan->additions[i].next, started = 1) {
             const planned_addition *step = &plan->additions[i];
-            if (step->type == ENTRY)
+            if (step->type == ENTRY) // NOLINT(bugprone-branch-clone): some groups have one type for both.
                 (started ? point_add : point_start)(out, step->entry, step->negate);
             else
                 (started ? comb_add : comb_start)(out, step->entry, step->negate);

@@ -1,13 +1,8 @@
 // group.h for X25519, which clamps its scalars and accepts every input.
 #include "group.h"
 
+#include "clamp.h"
 #include "multiply.h"
-
-static void clamp(uint64_t k[SCALAR_WORDS], const uint8_t n[SCALAR_BYTES]) {
-    words_load(k, n, SCALAR_WORDS);
-    k[0] &= ~(uint64_t)7;
-    k[3] = (k[3] & UINT64_MAX >> 1) | (uint64_t)1 << 62;
-}
 
 static int divide(fe *out, const fe *top, const fe *bottom) {
     fe inverse;

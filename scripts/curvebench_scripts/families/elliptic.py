@@ -1,6 +1,6 @@
 """Edwards curves, and curves of prime order with j = 0."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from random import Random
@@ -21,8 +21,9 @@ from curvebench_scripts.model.curves import curve_config, parse_element
 from curvebench_scripts.model.elliptic import Edwards, EllipticCurve, Weierstrass
 from curvebench_scripts.model.field import Fq
 from curvebench_scripts.model.group import Group, Point
+from curvebench_scripts.protocols.elliptic import EllipticProtocols
 from curvebench_scripts.tree.parameters import pair
-from curvebench_scripts.tree.sources import Sources, shared, vector
+from curvebench_scripts.tree.sources import Files, Sources, shared, vector
 
 
 def eigenvalues(group: Group, maps: Sequence[Endomorphism]) -> list[int]:
@@ -50,6 +51,20 @@ class EllipticFamily(Family):
     def _map_kernels(self, formula_of: Callable[[Endomorphism], Callable[..., Any]]) -> list[Kernel]:
         names = ("first_map", "second_map")
         return [Kernel(formula_of(m), rename=name) for name, m in zip(names, self.maps, strict=False)]
+
+    def protocols(self, builds: Mapping[str, Sources]) -> EllipticProtocols:
+        """Key exchange and signatures on these builds."""
+        dimension = len(self.decomposition.basis)
+        return EllipticProtocols(
+            self.name, self.group, builds, dimension, self.comb_entry, self.special_points()
+        )
+
+    def protocol_files(self, builds: Mapping[str, Sources]) -> Files:
+        """Those that the curve's `protocols` names."""
+        protocols = self.protocols(builds)
+        makers = {"dh": protocols.dh_files, "sign": protocols.sign_files}
+        wanted = curve_config(self.name).get("protocols", [])
+        return {path: content for name in wanted for path, content in makers[name]().items()}
 
     def vectors(self) -> Iterator[dict[str, object]]:
         """Also a coordinate that only the twist has, and a valid point whose small coordinate is not reduced."""

@@ -109,8 +109,13 @@ class Family(ABC):
         for name, data in (hard_points(group, self.special_points()) | invalid_points(group)).items():
             yield vector(name, "crypto_scalarmult", (ordinary, data), group.scalarmult(ordinary, data), size)
 
+    def protocol_files(self, builds: Mapping[str, Sources]) -> Files:
+        """crypto_dh and crypto_sign on these builds, where the group has them."""
+        return {}
+
     def files(self, more_builds: Mapping[str, Sources] | None = None) -> Files:
         """The primitive with all its implementations."""
         builds = self.builds | dict(more_builds or {})
         files = primitive(f"crypto_scalarmult/{self.name}", curve_config(self.name), self.vectors())
-        return files | scalarmult_directories(self.name, builds, self.group.point_bytes)
+        files |= scalarmult_directories(self.name, builds, self.group.point_bytes)
+        return files | self.protocol_files(builds)

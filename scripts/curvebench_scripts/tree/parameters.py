@@ -32,9 +32,14 @@ def braces(items: Iterable[str]) -> str:
     return "{" + ",".join(items) + "}"
 
 
+def fe_initializer(element: Fq) -> str:
+    """An `fe`."""
+    return element_initializer(kernel_field(element.field), element.parts)
+
+
 def record_initializer(elements: Iterable[Fq]) -> str:
     """A struct of field elements."""
-    return braces(element_initializer(kernel_field(element.field), element.parts) for element in elements)
+    return braces(map(fe_initializer, elements))
 
 
 def field_macros(field: PrimeField) -> Macros:

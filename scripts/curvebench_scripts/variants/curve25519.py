@@ -12,6 +12,8 @@ from curvebench_scripts.kernel.formula import Kernel
 from curvebench_scripts.kernel.vector.backend import QuadKernel
 from curvebench_scripts.model.curves import curve_config, edwards_curve
 from curvebench_scripts.model.x25519 import FIELD, A, x25519
+from curvebench_scripts.protocols.dh import dh_files, plain_vectors
+from curvebench_scripts.protocols.ed25519 import ed25519_files
 from curvebench_scripts.tree import parameters
 from curvebench_scripts.tree.backends import scalar_backends
 from curvebench_scripts.tree.quads import QuadBackend
@@ -33,10 +35,15 @@ def quad_backend() -> QuadBackend:
     return QuadBackend(NAME, parameters.kernel_field(FIELD), [QuadKernel(steps, repeats=True)])
 
 
+def fixed_base_comb() -> Comb:
+    """For X25519's base point and for Ed25519."""
+    return Comb(edwards_curve(NAME), teeth=6, spacing=4)
+
+
 def builds() -> dict[str, Sources]:
     """group.h in full, by the name of the implementation."""
     curve = edwards_curve(NAME)
-    comb = Comb(curve, teeth=6, spacing=4)
+    comb = fixed_base_comb()
     macros = parameters.group_macros(curve) | parameters.comb_macros(comb) | {"GROUP_BYTES": 32}
     table = parameters.comb_table(comb, lambda point: edwards_comb_entry(curve, point))
     code = shared("x25519/group.c", "x25519/curve.h", "comb.c")
@@ -73,5 +80,9 @@ def vectors() -> Iterator[dict[str, object]]:
 
 def files() -> Files:
     """Its directories."""
-    described = primitive(f"crypto_scalarmult/{NAME}", curve_config(NAME), vectors())
-    return described | scalarmult_directories(NAME, builds(), 32)
+    config, code, cases = curve_config(NAME), builds(), list(vectors())
+    scalarmult = primitive(f"crypto_scalarmult/{NAME}", config, cases) | scalarmult_directories(
+        NAME, code, 32
+    )
+    dh = dh_files(NAME, config, code, plain_vectors(cases), exchange="plain", key_bytes=32)
+    return scalarmult | dh | ed25519_files(fixed_base_comb())

@@ -9,6 +9,7 @@ from curvebench_scripts.families.elliptic import (
     reduced_decomposition,
 )
 from curvebench_scripts.model.curves import edwards_curve, twisting_element
+from curvebench_scripts.protocols.inverted import inverted_dh_files
 from curvebench_scripts.tree.sources import Files
 
 
@@ -22,4 +23,5 @@ def family() -> EdwardsFamily:
 
 def files() -> Files:
     """Its directories."""
-    return family().files()
+    curve = family()
+    return curve.files() | inverted_dh_files(curve)

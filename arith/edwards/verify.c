@@ -1,0 +1,90 @@
+// verify.h for Edwards curves. A and R are multiplied by h first: in the subgroup of odd order that leaves,
+// no addition fails and each endomorphism acts as its eigenvalue. So crafted inputs need no path of their
+// own.
+#include "verify.h"
+
+#include "base_table.h"
+#include "decompress.h"
+#include "odd_multiples.h"
+
+#if DIMENSION >= 2
+#include "decompose.h"
+#else
+#include "halve.h"
+#endif
+
+enum { TABLES = DIMENSION >= 2 ? DIMENSION : 2, WIDTH = TABLES > 2 ? 4 : 5, ENTRIES = 1 << (WIDTH - 2) };
+
+static const uint64_t zero[SCALAR_WORDS];
+
+typedef struct {
+    addition_plan plan;
+    entry tables[TABLES][ENTRIES], commitment;
+} equation;
+
+static void subtract_multiple(equation *sum, int slot, const point *p, const uint64_t *k, int words,
+                              uint64_t negative) {
+    odd_multiples(sum->tables[slot], p, ENTRIES);
+    plan_wnaf_vartime(&sum->plan, k, words, !negative, WIDTH, sum->tables[slot], ENTRY);
+}
+
+#if DIMENSION >= 2
+// [s]G - [c]A - R, with c split along the endomorphisms.
+static void plan_equation(equation *sum, const point *r, const point *a, const uint64_t *s,
+                          const uint64_t *c) {
+    point images[DIMENSION] = {*a};
+    sub_scalars parts;
+    first_map(&images[1], a);
+#if DIMENSION >= 4
+    second_map(&images[2], a);
+    second_map(&images[3], &images[1]);
+#endif
+    decompose(&parts, c);
+    for (int j = 0; j < DIMENSION; j++)
+        subtract_multiple(sum, j, &images[j], parts.magnitude[j], PART_WORDS, parts.negative[j]);
+    plan_base_vartime(&sum->plan, s);
+    entry_from_point(&sum->commitment, r);
+    plan_add_vartime(&sum->plan, 0, &sum->commitment, ENTRY, 1);
+}
+#else
+// [u]([s]G - [c]A - R), where u and u c are both short.
+static void plan_equation(equation *sum, const point *r, const point *a, const uint64_t *s,
+                          const uint64_t *c) {
+    uint64_t scaled[SCALAR_WORDS];
+    fraction parts = halve_vartime(c);
+    uint64_t negative = parts.bottom[SCALAR_WORDS - 1] >> 63;
+    if (negative)
+        negate_words(parts.bottom);
+    subtract_multiple(sum, 0, a, parts.top, SCALAR_WORDS, negative);
+    subtract_multiple(sum, 1, r, parts.bottom, SCALAR_WORDS, 0);
+    scalar_multiply_add(scaled, parts.bottom, s, zero);
+    plan_base_vartime(&sum->plan, scaled);
+}
+#endif
+
+static void clear_cofactor(point *out, const affine *p) {
+    point_from_affine(out, p);
+    for (int cleared = 1; cleared < GROUP_CLEARING; cleared *= 2)
+        point_double(out);
+}
+
+// In the subgroup, only the identity has x = 0.
+int group_verify_vartime(const uint8_t r[COMPRESSED_BYTES], const uint8_t a[COMPRESSED_BYTES],
+                         const uint64_t s[SCALAR_WORDS], const uint64_t c[SCALAR_WORDS]) {
+    static const uint64_t clearing[SCALAR_WORDS] = {GROUP_CLEARING};
+    affine decoded[2];
+    point commitment, key, total;
+    if (decompress_vartime(decoded, (const uint8_t *[]){r, a}, 2))
+        return -1;
+    clear_cofactor(&commitment, &decoded[0]);
+    clear_cofactor(&key, &decoded[1]);
+    if (fe_is_zero(&key.x))
+        return -1;
+
+    uint64_t cleared_s[SCALAR_WORDS];
+    equation sum;
+    scalar_multiply_add(cleared_s, s, clearing, zero);
+    plan_start(&sum.plan);
+    plan_equation(&sum, &commitment, &key, cleared_s, c);
+    return interleave_vartime(&total, &sum.plan) && fe_is_zero(&total.x) ? 0 : -1;
+}

@@ -1,0 +1,1 @@
+../../../arith/x25519/ladder_quad.c

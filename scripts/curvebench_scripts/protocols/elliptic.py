@@ -1,0 +1,83 @@
+"""Key exchange and signatures on the builds of an elliptic curve."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from curvebench_scripts.model.compression import SignedCoordinate
+from curvebench_scripts.model.curves import curve_config
+from curvebench_scripts.model.elliptic import Edwards, EllipticCurve, Weierstrass
+from curvebench_scripts.model.field import Fq
+from curvebench_scripts.model.group import Point
+from curvebench_scripts.model.protocols import Schnorr
+from curvebench_scripts.protocols.dh import compressed_vectors, dh_files
+from curvebench_scripts.protocols.roots import with_roots
+from curvebench_scripts.protocols.sign import BaseTables, formats_header, schnorr_vectors, sign_files
+from curvebench_scripts.tree.parameters import Macros, fe_initializer, kernel_field
+from curvebench_scripts.tree.sources import Files, Sources, shared
+
+BASE_TABLE_BITS = 8  # 256 entries in all. Twice as many would save 1% of a verification.
+
+
+def coefficient_macros(curve: EllipticCurve) -> Macros:
+    """What decompression reads."""
+    if isinstance(curve, Edwards):
+        return {"CURVE_A": fe_initializer(curve.a), "CURVE_D": fe_initializer(curve.d)}
+    assert isinstance(curve, Weierstrass)
+    return {"CURVE_B": fe_initializer(curve.b)}
+
+
+@dataclass(frozen=True)
+class EllipticProtocols:
+    """`builds` supply group.h and multiply.h in `dimension` dimensions; `points` are hard but valid keys."""
+
+    name: str
+    curve: EllipticCurve
+    builds: Mapping[str, Sources]
+    dimension: int
+    comb_entry: Callable[[Point], Iterable[Fq]]
+    points: Mapping[str, Point]
+    clamps: bool = False
+
+    @cached_property
+    def scheme(self) -> Schnorr:
+        """The model."""
+        return Schnorr(SignedCoordinate(self.curve), self.clamps)
+
+    @property
+    def tables(self) -> BaseTables:
+        """Slices as long as the other scalars of a verification, which are at least halved."""
+        count = max(self.dimension, 2)
+        return BaseTables(self.curve, count, BASE_TABLE_BITS + 3 - count.bit_length())
+
+    @property
+    def _folder(self) -> str:
+        return "edwards" if isinstance(self.curve, Edwards) else "weierstrass"
+
+    @cached_property
+    def compressing(self) -> dict[str, Sources]:
+        """The builds with compress.h."""
+        formats = formats_header(self.scheme, coefficient_macros(self.curve) | self.tables.macros)
+        code = formats | shared(f"{self._folder}/compress.c", "edwards/decompress.h")
+        rooted = with_roots(kernel_field(self.curve.field), self.builds)
+        return {name: build | code for name, build in rooted.items()}
+
+    @cached_property
+    def verifying(self) -> dict[str, Sources]:
+        """The builds with verify.h too."""
+        code = shared(f"{self._folder}/verify.c", f"{self._folder}/odd_multiples.h")
+        code |= self.tables.header(self.comb_entry)
+        return {name: build | code for name, build in self.compressing.items()}
+
+    def dh_files(self) -> Files:
+        """crypto_dh/NAME."""
+        encoding, config = self.scheme.encoding, curve_config(self.name)
+        vectors = compressed_vectors(encoding, self.points)
+        return dh_files(
+            self.name, config, self.compressing, vectors, exchange="compressed", key_bytes=encoding.size
+        )
+
+    def sign_files(self) -> Files:
+        """crypto_sign/NAME."""
+        vectors, size = schnorr_vectors(self.scheme, self.points), self.scheme.encoding.size
+        return sign_files(self.name, curve_config(self.name), self.verifying, vectors, key_bytes=size)
