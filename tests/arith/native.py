@@ -21,7 +21,7 @@ GLUE = {
 }
 
 
-def compile_sources(sources, exported=(), header="kernels.h"):
+def compile_sources(sources, exported=(), header="kernels.h", libraries=()):
     """The library, in which each hidden function of `exported` is an attribute too. Skips on a lesser CPU."""
     if missing := sources.features - CPU_FEATURES:
         pytest.skip(f"this CPU lacks {', '.join(sorted(missing))}")
@@ -33,7 +33,8 @@ def compile_sources(sources, exported=(), header="kernels.h"):
             Path(folder, name).write_text(content if isinstance(content, str) else content.read_text())
         units = [path.name for path in Path(folder).glob("*.[cS]")]
         flags = ["-O1", "-march=native", "-shared", "-fPIC", "-Wl,-Bsymbolic", "-DCRYPTO_NAMESPACE(x)=x"]
-        subprocess.run(["cc", *flags, f"-I{SUPPORT}", *units, "-o", "native.so"], cwd=folder, check=True)
+        command = ["cc", *flags, f"-I{SUPPORT}", *units, *libraries, "-o", "native.so"]
+        subprocess.run(command, cwd=folder, check=True)
         library = ctypes.CDLL(f"{folder}/native.so")
     for name in exported:
         setattr(
