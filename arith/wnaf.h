@@ -74,9 +74,17 @@ INLINE void plan_wnaf_vartime(addition_plan *plan, const uint64_t *k, int words,
 INLINE int interleave_vartime(point *out, const addition_plan *plan) {
     int started = 0;
     for (int position = plan->length - 1; position >= 0; position--) {
-        if (started)
+        int i = plan->first[position], doubles = started;
+#ifdef point_double_add // A group whose two types of entry are one may have a formula for both steps at once.
+        if (started && i) {
+            point_double_add(out, plan->additions[i].entry, plan->additions[i].negate);
+            i = plan->additions[i].next;
+            doubles = 0;
+        }
+#endif
+        if (doubles)
             point_double(out);
-        for (int i = plan->first[position]; i; i = plan->additions[i].next, started = 1) {
+        for (; i; i = plan->additions[i].next, started = 1) {
             const planned_addition *step = &plan->additions[i];
             if (step->type == ENTRY) // NOLINT(bugprone-branch-clone): some groups have one type for both.
                 (started ? point_add : point_start)(out, step->entry, step->negate);

@@ -1,0 +1,1 @@
+../amd64-avx2/quad_kernels.S

@@ -1,0 +1,98 @@
+"""Jacobians of genus 2: in constant time by way of the Kummer surface, and by their paper's methods."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from curvebench_scripts.derive.special_divisors import special_divisors
+from curvebench_scripts.families.family import Family
+from curvebench_scripts.families.surface import Surface
+from curvebench_scripts.formulas import jacobian as formulas
+from curvebench_scripts.kernel.formula import Kernel
+from curvebench_scripts.model.field import Fq
+from curvebench_scripts.model.group import Point
+from curvebench_scripts.tree import parameters
+from curvebench_scripts.tree.backends import scalar_backends
+from curvebench_scripts.tree.sources import Sources, shared
+
+
+@dataclass(frozen=True)
+class Genus2Family(Family):
+    """`method` names the variable-time implementations; `rotation` is the endomorphism that they use."""
+
+    surface: Surface
+    method: str
+    rotation: formulas.FifthRootMap | None = None
+
+    @property
+    def kernels(self) -> list[Kernel]:
+        """One set for both methods, so that they share its files."""
+        curve, maps = self.surface.curve, self.surface.maps
+        plain: tuple[Callable[..., object], ...] = (
+            formulas.point_sum,
+            formulas.point_scale_to_affine,
+            formulas.affine_square,
+            curve.curve_residues,
+            curve.progression_start,
+            maps.theta_from_affine,
+            maps.theta_shift,
+        )
+        return [
+            *self.surface.ladder_kernels,
+            *self.surface.comb_kernels,
+            Kernel(formulas.point_double_add, hot=True, in_place=True),
+            Kernel(formulas.progression_advance, hot=True, in_place=True),
+            Kernel(maps.point_recover, hot=True),
+            *map(Kernel, plain),
+            *([Kernel(self.rotation.affine_rotate, hot=True)] if self.rotation else []),
+        ]
+
+    @property
+    def group_code(self) -> Sources:
+        """What both methods need."""
+        names = ("group.c", "curve.h", "cantor.c", "cantor.h", "polynomial.h")
+        return shared("affine.c", *(f"genus2/{name}" for name in names))
+
+    @property
+    def window_code(self) -> Sources:
+        """window.h, and comb_plan.h."""
+        windows = shared("genus2/window.c", "genus2/window.h", "genus2/comb_plan.h")
+        return windows | shared("decompose.c", rounding="rounding/babai.h")
+
+    def comb_entry(self, point: Point) -> Iterable[Fq]:
+        """The Mumford pair."""
+        return point
+
+    def special_points(self) -> dict[str, Point]:
+        """Some are built for the scalar that `vectors` pairs them with."""
+        return special_divisors(self.surface.theta, pow(7, 200, self.group.order))
+
+    def special_scalars(self) -> dict[str, int]:
+        """Those that send the recovery or the comb to the complete path."""
+        order = self.group.order
+        inverse = pow(self.group.clearing, -1, order)
+        combs = {f"comb doubles, {i}": n for i, n in enumerate(self.comb.exceptional_scalars())}
+        return {"hn = 1": inverse, "hn = -1": order - inverse} | combs
+
+    @property
+    def macros(self) -> parameters.Macros:
+        """With those of the ladder and of cantor.c."""
+        f = map(self.group.field, (*self.surface.group.coefficients, 0, 1))
+        return super().macros | self.surface.macros | {"CURVE_POLYNOMIAL": parameters.record_initializer(f)}
+
+    @cached_property
+    def common(self) -> Sources:
+        """What every implementation needs."""
+        return parameters.parameters_header(self.macros) | self.surface.comb_table | self.group_code
+
+    @cached_property
+    def builds(self) -> dict[str, Sources]:
+        """group.h in full, by the name of the implementation."""
+        backends = scalar_backends(self.field, self.kernels)
+        ladders = self.surface.ladder_builds(backends)
+        by_ladder = self.common | shared("genus2/by_ladder.c", "comb.c")
+        by_window = self.common | self.window_code | shared("genus2/by_window.c")
+        return {name: by_ladder | build for name, build in ladders.items()} | {
+            f"vartime-{self.method}": by_window | backends["amd64-adx"],
+            f"vartime-{self.method}-ref": by_window | backends["ref"],
+        }

@@ -1,0 +1,122 @@
+"""A Kummer surface with its Jacobian: what the primitives of genus 2 share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from math import gcd, lcm
+
+from curvebench_scripts.derive.comb import Comb
+from curvebench_scripts.derive.theta import Matrix, ThetaModel, theta_model
+from curvebench_scripts.formulas import jacobian as formulas
+from curvebench_scripts.formulas.kummer import LadderFormulas, Row, ThetaMaps, theta_cofactors
+from curvebench_scripts.formulas.kummer_quad import QuadLadderFormulas
+from curvebench_scripts.kernel.field import PrimeField
+from curvebench_scripts.kernel.formula import Kernel
+from curvebench_scripts.kernel.vector.backend import QuadKernel
+from curvebench_scripts.model.curves import curve_config
+from curvebench_scripts.model.group import Point
+from curvebench_scripts.model.jacobian import Jacobian, jacobian
+from curvebench_scripts.tree import parameters
+from curvebench_scripts.tree.quads import QuadBackend
+from curvebench_scripts.tree.sources import Sources, shared
+
+
+def _row(elements: Point) -> Row:
+    return tuple(parameters.pair(element)[0] for element in elements)
+
+
+def _rows(matrix: Matrix) -> tuple[Row, ...]:
+    return tuple(map(_row, matrix))
+
+
+def _integer_reciprocals(row: Row) -> Row:
+    reciprocals = [lcm(*row) // entry for entry in row]
+    return tuple(entry // gcd(*reciprocals) for entry in reciprocals)
+
+
+@dataclass(frozen=True)
+class Surface:
+    """The Jacobian of configs/curves/NAME.toml, its comb, and the ladder on its Kummer surface."""
+
+    name: str
+
+    @property
+    def group(self) -> Jacobian:
+        """The model."""
+        return jacobian(self.name)
+
+    @property
+    def field(self) -> PrimeField:
+        """The field of the kernels."""
+        return parameters.kernel_field(self.group.field)
+
+    @property
+    def comb(self) -> Comb:
+        """The fixed-base method."""
+        return Comb(self.group, teeth=6, spacing=2)
+
+    @property
+    def _small_identity(self) -> Row:
+        return tuple(curve_config(self.name).get("theta_identity", ()))
+
+    @property
+    def theta(self) -> ThetaModel:
+        """The maps between the Jacobian and the surface."""
+        return theta_model(self.group, self._small_identity)
+
+    @property
+    def ladder(self) -> LadderFormulas:
+        """With small integers for weights, on a surface that has them."""
+        if not self._small_identity:
+            return LadderFormulas(_row(self.theta.surface.weights), _row(self.theta.surface.dual_weights))
+        a, b, c, d = self._small_identity
+        dual = (a + b + c + d, a + b - c - d, a - b + c - d, a - b - c + d)
+        return LadderFormulas(_integer_reciprocals(self._small_identity), _integer_reciprocals(dual))
+
+    @property
+    def curve(self) -> formulas.JacobianFormulas:
+        """The formulas that read the curve's coefficients."""
+        return formulas.JacobianFormulas(*self.group.coefficients)
+
+    @property
+    def maps(self) -> ThetaMaps:
+        """The formulas between the Jacobian and the surface."""
+        return ThetaMaps(
+            self.curve, *map(_rows, (self.theta.to_theta, self.theta.from_theta, self.theta.shift))
+        )
+
+    @property
+    def ladder_kernels(self) -> list[Kernel]:
+        """What ladder.h needs."""
+        return [Kernel(self.ladder.ladder_step, hot=True, in_place=True), Kernel(theta_cofactors)]
+
+    @property
+    def comb_kernels(self) -> list[Kernel]:
+        """What comb.c needs."""
+        steps = (self.curve.point_double, formulas.point_add)
+        return [Kernel(formulas.point_start), *(Kernel(step, hot=True, in_place=True) for step in steps)]
+
+    @cached_property
+    def quad_backend(self) -> QuadBackend:
+        """The four-lane kernels."""
+        steps = QuadKernel(QuadLadderFormulas(self.ladder).ladder_steps, repeats=True)
+        return QuadBackend(self.name, self.field, [steps])
+
+    @property
+    def macros(self) -> parameters.Macros:
+        """For group.h and ladder.h."""
+        identity = parameters.record_initializer(self.theta.surface.identity)
+        bits = (self.group.clearing * self.group.order).bit_length()
+        return parameters.group_macros(self.group) | {"LADDER_BITS": bits, "THETA_IDENTITY": identity}
+
+    @cached_property
+    def comb_table(self) -> Sources:
+        """comb_table.h, and the header that comb.c needs."""
+        return parameters.comb_table(self.comb, tuple) | shared("genus2/jacobian.h")
+
+    def ladder_builds(self, backends: Mapping[str, Sources]) -> dict[str, Sources]:
+        """ladder.h on the scalar back ends and in four lanes, by the name of the implementation."""
+        builds = {name: backend | shared("kummer/ladder.c") for name, backend in backends.items()}
+        four_lanes = backends["amd64-adx"] | self.quad_backend.sources() | shared("kummer/ladder_quad.c")
+        builds["amd64-avx2"] = four_lanes
+        return {name: build | shared("kummer/ladder.h") for name, build in builds.items()}
