@@ -81,4 +81,4 @@ def main() -> NoReturn:
             UNUSABLE,
         )
     except (click.Abort, KeyboardInterrupt):
-        _leave("Interrupted. What was measured so far is stored.", _INTERRUPTED)
+        _leave("Interrupted. Nothing that was finished is lost.", _INTERRUPTED)

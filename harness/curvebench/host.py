@@ -86,6 +86,15 @@ def timing_cpu() -> int:
     return max(usable_cpus(), key=lambda cpu: (core_type(cpu) != "efficiency", cpu))
 
 
+def valgrind_header() -> Path | None:
+    """Some distributions package it apart from the program."""
+    import shutil
+
+    program = Path(shutil.which("valgrind") or "/usr/bin/valgrind").resolve()
+    headers = (prefix / "include/valgrind/memcheck.h" for prefix in (program.parent.parent, Path("/usr")))
+    return next(filter(Path.exists, headers), None)
+
+
 def describe() -> dict[str, str | int | float | bool | None]:
     """What is recorded with every run."""
     return {

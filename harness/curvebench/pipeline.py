@@ -130,7 +130,7 @@ class Pipeline:
         known = {(old.metric, old.bytes): old for old in alike[0].result.measurements}
         for series in sampled:
             measurement = known[series.metric, series.bytes] = estimate(series, session, contested)
-            series.stopped = reason_to_stop(series, measurement, self.config)
+            series.stopped = reason_to_stop(series, measurement, session, self.config)
             measurement.stopped = series.stopped or measurement.stopped
         for build in alike:
             build.result.measurements = list(known.values())

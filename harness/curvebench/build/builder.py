@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from curvebench import host
 from curvebench.build import elf
 from curvebench.build.compilers import Compiler, driver_compiler
 from curvebench.build.objects import Unit
@@ -118,11 +119,8 @@ class Builder:
         folder = Folder(self.planner.pool, files)
         names = [name for name in files if "/" not in name and name.endswith((".c", ".S"))]
         names.append(str(operation.source.relative_to(NATIVE)))
-        valgrind = shutil.which("valgrind")  # its header is used if it is there
-        header = Path(valgrind or "/usr/bin/valgrind").resolve().parents[1] / "include/valgrind/memcheck.h"
-        flags, outside = (
-            (("-idirafter", str(header.parents[1])), stamp([header])) if header.exists() else ((), "")
-        )
+        header = host.valgrind_header()
+        flags, outside = ("-idirafter", str(header.parents[1])) if header else (), stamp([header])
         return [Unit(name, folder.closure(name), self._driver_compiler, flags, outside) for name in names]
 
     def _compile(self, units: Sequence[Unit]) -> None:

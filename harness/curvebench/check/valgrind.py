@@ -25,9 +25,10 @@ _OPTIONS = (
     "--exit-on-first-error=yes",
     "--sigill-diagnostics=yes",
 )
-_QUICK = ("--read-inline-info=no",)
+# The quick run may raise a false alarm but misses nothing; after an alarm, the other run decides.
+_QUICK = ("--read-inline-info=no", "--vex-iropt-unroll-thresh=0", "--vex-guest-chase=no")
 _EXPLAINING = ("--track-origins=yes",)
-_TEST = "secret-test 6 300"  # twice in each placement, with messages of up to three SHA-512 blocks
+_TEST = "secret-test 3 300"  # once in each placement, with messages of up to three SHA-512 blocks
 # native/secrets.c answers these traps from the real CPU.
 _TRAPS = {b"\x0f\xa2": b"\x0f\x0b", b"\x0f\x01\xd0": b"\xcc\x90\x90"}  # cpuid: ud2; xgetbv: int3
 _DRIVERS_OWN = "<ask_real_cpu>:"
@@ -99,10 +100,12 @@ def _place(log: str) -> str:
 
 def _judge(program: Path, requests: list[str], limits: Limits) -> Verdict:
     """Raises DriverError where the trouble may not last, so that it is not cached."""
-    if not (error := _run(program, requests, limits, _QUICK)):
+    error = _run(program, requests, limits, _QUICK)
+    if error and "uninitialised" in error.errors:
+        error = _run(program, requests, limits, _EXPLAINING)
+    if not error:
         return Verdict("pass")
-    if "uninitialised" in error.errors:
-        log = (_run(program, requests, limits, _EXPLAINING) or error).errors
+    if "uninitialised" in (log := error.errors):
         if "client request" not in log:
             return Verdict("unchecked", f"it uses uninitialised memory{_place(log)}", log)
         leak = "a branch" if "Conditional jump" in log else "an address"

@@ -10,7 +10,7 @@ from curvebench.results import Measurement, Sample
 
 LAYOUTS = 3  # odd, so that the median does not fall between two of them
 _FEWEST_FOR_PRECISION = 3 * LAYOUTS
-_PATIENCE = 4  # budgets to spend on waiting for a quiet core
+_PATIENCE = 20  # a session waits for a quiet core until it has spent this many budgets in all
 
 
 def _figures(samples: Sequence[Sample], session: Session, enough: int) -> tuple[list[float], bool]:
@@ -43,12 +43,13 @@ def estimate(series: Series, session: Session, contested: bool) -> Measurement:
     )
 
 
-def reason_to_stop(series: Series, measurement: Measurement, config: Config) -> str | None:
+def reason_to_stop(series: Series, measurement: Measurement, session: Session, config: Config) -> str | None:
     if measurement.low is None or measurement.high is None:
         return None
-    if measurement.disturbed:
-        return "budget" if series.seconds >= _PATIENCE * config.budget_seconds else None
+    if measurement.disturbed and session.seconds < _PATIENCE * config.budget_seconds:
+        return None
     half_width = 50 * (measurement.high - measurement.low) / measurement.cycles
-    if measurement.processes >= _FEWEST_FOR_PRECISION and half_width <= config.precision_percent:
+    is_tight = measurement.processes >= _FEWEST_FOR_PRECISION and half_width <= config.precision_percent
+    if is_tight and not measurement.disturbed:
         return "precision"
     return "budget" if series.seconds >= config.budget_seconds else None

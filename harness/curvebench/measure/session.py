@@ -22,7 +22,7 @@ from curvebench.progress import Progress
 from curvebench.results import Sample
 
 _SLICE_SECONDS = 0.0015  # preparing the inputs and the reference code included
-_SLICES = 4  # of each series in one process
+_SLICES = 3  # of each series in one process
 _FEWEST_CALLS, _MOST_CALLS = 3, 128
 _MOST_PROCESSES = 128  # alive at once; each takes three descriptors
 _QUIET = 0.04  # how far a slice's probe may be from its undisturbed figure
@@ -90,6 +90,7 @@ class Session:
         self._cache = cache
         self._progress = progress
         self._random = random.Random()
+        self.seconds = 0.0  # of CPU time, in all slices
         self._told_of_waiting = False
         self._chain_length = 0
         self._probes: list[float] = []
@@ -185,6 +186,7 @@ class Session:
         function = subject.operation.metrics[series.metric]
         nanoseconds, *readings = map(int, driver.ask("time", function, series.bytes or 0, calls))
         series.seconds += nanoseconds / 1e9
+        self.seconds += nanoseconds / 1e9
         series.call_seconds = min(max(nanoseconds, 1) / 1e9 / calls, series.call_seconds or float("inf"))
         return reduce_slice(readings, self.counter, self._chain_length)
 
