@@ -57,7 +57,9 @@ def trial_measurement(pipeline: Pipeline) -> Iterator[Finding]:
         found = f"{build.compiler.line} ({build.compiler.version})"
         yield Finding("compiler", "ok" if build.ok else "warning", found, build.result.reason or "")
     if not (working := next((build for build in builds if build.ok), None)):
-        yield Finding("counter", "problem", "no compiler line builds a program", "Give another with --compiler.")
+        yield Finding(
+            "counter", "problem", "no compiler line builds a program", "Give another with --compiler."
+        )
         return
     operation = working.implementation.operation
     series = all_series(operation, [0])
@@ -72,13 +74,21 @@ def trial_measurement(pipeline: Pipeline) -> Iterator[Finding]:
     if counter.name == "rdpmc":
         yield Finding("counter", "ok", "rdpmc: hardware core cycles")
     else:
-        quality = "core cycles, by calibration" if counter.counts_cycles else "calibration failed, so NOT core cycles"
+        quality = (
+            "core cycles, by calibration"
+            if counter.counts_cycles
+            else "calibration failed, so NOT core cycles"
+        )
         yield Finding("counter", "warning", f"{counter.name}: {quality}", _why_no_hardware_counter())
     samples = [sample for one in series for sample in one.samples]
     shared = sum(session.quiet_cycles(sample) is None for sample in samples) / len(samples)
     found = f"{shared:.0%} of trial samples shared their core with another thread"
     advice = "Such samples are dropped, so runs take longer. A dedicated host avoids it."
-    yield Finding("contention", "warning", found, advice) if shared > 0.2 else Finding("contention", "ok", found)
+    yield (
+        Finding("contention", "warning", found, advice)
+        if shared > 0.2
+        else Finding("contention", "ok", found)
+    )
 
 
 def _turbo() -> Finding:
@@ -119,7 +129,9 @@ def _load() -> Finding:
     load, cpus = os.getloadavg()[0], len(host.usable_cpus())
     found = f"{load:.1f} on {cpus} CPUs"
     if load > max(0.5, cpus / 4):
-        return Finding("load", "warning", found, "Other work evicts caches and takes the core: stop it, or wait.")
+        return Finding(
+            "load", "warning", found, "Other work evicts caches and takes the core: stop it, or wait."
+        )
     return Finding("load", "ok", found)
 
 

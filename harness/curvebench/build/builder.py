@@ -1,6 +1,7 @@
 """Compiles and links any number of builds, doing each distinct step once."""
 
 import random
+import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ from curvebench.results import Result
 
 # The rest of the driver's symbols are made local, so that no implementation's can clash with them.
 _DRIVER_EXPORTS = ("main", "randombytes*", "crypto_declassify", "cpucycles*")
+_LINKER_PREFIX = re.compile(r"^.*: (?=undefined reference|multiple definition|relocation)")
 
 
 @dataclass(eq=False)
@@ -164,7 +166,7 @@ class Builder:
             build.layouts = [self._link(build, 0)]
         except ToolError as error:
             build.log = error.output
-            build.result.reject("failed", f"does not link: {str(error).rpartition('): ')[2]}")
+            build.result.reject("failed", f"does not link: {_LINKER_PREFIX.sub('', str(error))}")
             return
         libraries = [plan.libraries for plan in build.plan.with_subroutines()]
         build.code = digest(elf.code_digest(build.executable.read_bytes()), libraries)

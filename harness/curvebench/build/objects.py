@@ -44,7 +44,9 @@ class Unit:
             for name, file in self.files.items():
                 (directory / name).parent.mkdir(parents=True, exist_ok=True)
                 (directory / name).write_bytes(file.content)
-            run_tool([*self.command, "-o", ".object"], directory)
+            has_paths = any(flag.startswith("-g") for flag in self.command)
+            paths = [f"-fdebug-prefix-map={directory}=."] if has_paths else []
+            run_tool([*self.command, *paths, "-o", ".object"], directory)
             return directory / ".object"
 
         return cache.file(self.key, ".o", make)

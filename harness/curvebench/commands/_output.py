@@ -13,7 +13,7 @@ from curvebench_reports.formats import FORMATS, format_for
 def write(text: str, output: Path | None) -> None:
     """A file is replaced whole, so a full disk leaves the old one."""
     if output is None:
-        click.echo(text, nl=False)
+        click.echo(text, nl=False, color=True)  # or click would strip escape sequences from the data
     elif output.exists() and not output.is_file():
         output.write_text(text, encoding="utf-8")
     else:
