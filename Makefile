@@ -5,11 +5,15 @@ BIN := .venv/bin
 BENCH ?= 'amd64-*' openssl libsodium awslc
 
 .NOTPARALLEL:
-.PHONY: bench peers venv system-packages lock generate lint format test test-full clean
+.PHONY: bench sweep peers venv system-packages lock generate lint format test test-full clean
 
 bench: .venv/run.stamp
 	$(PYTHON) scripts/project/peers.py --optional
 	$(BIN)/curvebench run $(BENCH)
+
+sweep: .venv/run.stamp
+	$(PYTHON) scripts/project/peers.py --optional
+	$(BIN)/curvebench run --config full
 
 peers:
 	$(PYTHON) scripts/project/peers.py

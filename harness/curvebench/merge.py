@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ _CONTRADICTIONS = {
 
 def printable(text: str) -> str:
     """Text from another machine, without what a terminal would obey."""
-    return _CONTROL.sub("\ufffd", text)
+    return text if text.isprintable() else _CONTROL.sub("\ufffd", text)
 
 
 def _flat(text: str) -> str:
@@ -57,18 +58,7 @@ def _time(text: str) -> str:
     return printable(text)
 
 
-def _slices(text: str) -> str:
-    if not _SLICES.fullmatch(text):
-        raise ValueError("it is not a list of triples of numbers")
-    return text
-
-
-_CLEANERS: dict[str, Callable[[str], str]] = {
-    "facts": _flat,
-    "details": _flat,
-    "started": _time,
-    "slices": _slices,
-}
+_CLEANERS: dict[str, Callable[[str], str]] = {"facts": _flat, "details": _flat, "started": _time}
 
 
 def _columns(database: sqlite3.Connection, table: str) -> list[Any]:
@@ -144,6 +134,19 @@ def _forget(target: sqlite3.Connection, run: int) -> None:
     target.execute("DELETE FROM runs WHERE id = ?", (run,))
 
 
+def _copy_samples(source: sqlite3.Connection, target: sqlite3.Connection, results: dict[int, Any]) -> None:
+    """Samples are nearly all of a file, so no line of Python runs for each."""
+    if not all(map(_SLICES.fullmatch, chain.from_iterable(source.execute("SELECT slices FROM samples")))):
+        raise ValueError("samples.slices holds what is not a list of triples of numbers")
+    if any(map(_CONTROL.search, chain.from_iterable(source.execute("SELECT DISTINCT metric FROM samples")))):
+        raise ValueError("samples.metric holds a control character")
+    source.execute("CREATE TEMP TABLE ids (theirs INTEGER PRIMARY KEY, ours)")
+    source.executemany("INSERT INTO temp.ids VALUES (?, ?)", results.items())
+    rest = ", ".join(name for name, *_ in _columns(source, "samples")[1:])
+    rows = source.execute(f"SELECT ours, {rest} FROM samples CROSS JOIN temp.ids ON theirs = result")
+    target.executemany(_insertion(target, "samples"), rows)
+
+
 def _copy(source: sqlite3.Connection, target: sqlite3.Connection, host: str | None) -> dict[str, bool]:
     added, runs, results = {}, {}, {}
     for their_id, uid, started, their_host, *rest in _rows(source, "runs"):
@@ -163,9 +166,9 @@ def _copy(source: sqlite3.Connection, target: sqlite3.Connection, host: str | No
         for their_id, run, *rest in _rows(source, "results"):
             if run in runs:
                 results[their_id] = target.execute(insertion, (None, runs[run], *rest)).lastrowid
-        for table in ("measurements", "samples"):
-            rows = ((results[result], *rest) for result, *rest in _rows(source, table) if result in results)
-            target.executemany(_insertion(target, table), rows)
+        rows = ((results[old], *rest) for old, *rest in _rows(source, "measurements") if old in results)
+        target.executemany(_insertion(target, "measurements"), rows)
+        _copy_samples(source, target, results)
     return added
 
 

@@ -1,0 +1,86 @@
+"""The job file and the sweep's state, without servers."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from sweep_user import User
+
+from curvebench.catalog import choose
+from curvebench.config import load_config
+from curvebench.errors import UserError
+from curvebench.store import Store
+from curvebench.sweep.job import pack
+from curvebench.sweep.state import open_sweep
+
+
+@pytest.fixture
+def user(tmp_path):
+    return User(tmp_path, os.environ | {"CURVEBENCH_LOCK": str(tmp_path / "lock")})
+
+
+def job_of(user, *patterns):
+    return pack(user.files, choose(user.files, patterns), load_config(user.files / "config.toml"), None)
+
+
+def test_a_job_needs_no_installed_package_and_runs_only_what_was_chosen(user):
+    (user.folder / "job").write_bytes(job_of(user, "ref"))
+    command = ["sh", user.folder / "job", sys.executable, "work", "name", user.folder / "cache"]
+    reply = subprocess.check_output(command, env=user.environment, text=True)
+    assert json.loads(reply.split(maxsplit=1)[1])["state"] == "done"
+    with Store(user.folder / "cache/jobs/name/results.db") as store:
+        (run,) = store.runs()
+    assert [(result.path, len(result.measurements)) for result in run.results] == [
+        ("crypto_scalarmult/toy/ref", 2)
+    ]
+    assert run.facts["tree"] == str(user.files)
+
+
+def test_a_job_changes_with_its_contents_only(user):
+    before, source = job_of(user), user.files / "crypto_scalarmult/toy/ref/toy.c"
+    os.utime(source, (1, 1))
+    assert job_of(user) == before
+    source.write_text("")
+    assert job_of(user) != before
+
+
+def test_resuming_and_what_hosts_may_say(tmp_path):
+    with Store(tmp_path / "results.db") as store:
+
+        def begin(fresh=False):
+            return open_sweep(b"job", "hosts", tmp_path, store, fresh, lambda name, host: None)
+
+        with begin() as first:
+            for reply in ("", "[]", '{"state": []}', '{"state": "won", "detail": ""}', "[" * 9999):
+                first.add(reply)
+                first.hear(reply, reply)
+            first.add("liar")
+            first.hear("liar", json.dumps({"state": "done", "detail": "\x1b[2J"}))
+            (tmp_path / "junk").write_text("junk" * 99)
+            first.collect("liar", tmp_path / "junk", host="liar")
+            with pytest.raises(UserError, match="this very sweep"), begin():
+                pass
+        assert {host.state for host in first.hosts.values()} == {"lost"}
+        assert all(len(host.detail) <= 400 for host in first.hosts.values())
+        with begin() as second:
+            assert (second.token, second.collected) == (first.token, {})
+        with begin(fresh=True) as third:
+            assert third.token != first.token
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "either --inventory FILE or --slurm"),
+        (["--inventory=.", "--node=n1"], "go with --slurm"),
+        (["--inventory=absent"], "does not exist"),
+        (["--slurm"], "squeue is not on the PATH"),
+    ],
+)
+def test_wrong_use_is_one_line(user, arguments, message):
+    user.environment["PATH"] = str(user.folder)
+    assert user.sweep(*arguments) == 2
+    (line,) = user.log.read_text().splitlines()
+    assert message in line
