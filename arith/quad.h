@@ -18,6 +18,12 @@ typedef struct {
     quad real, imaginary;
 } complex_quad;
 
+#if FE_DEGREE == 1
+typedef quad fe_quad;
+#else
+typedef complex_quad fe_quad;
+#endif
+
 // A word for each lane. Kernels take its bits from the top.
 typedef struct {
     _Alignas(32) uint64_t word[4];

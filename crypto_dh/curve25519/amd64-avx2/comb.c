@@ -1,1 +1,1 @@
-../../../arith/comb.c
+../../../arith/edwards/comb_quad.c

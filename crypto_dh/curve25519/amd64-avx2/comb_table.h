@@ -1,1 +1,1 @@
-../../../crypto_scalarmult/curve25519/ref/comb_table.h
+../../../crypto_scalarmult/curve25519/amd64-avx2/comb_table.h

@@ -1,1 +1,1 @@
-../../../crypto_scalarmult/curve25519/amd64-adx/kernels.S
+../../../crypto_scalarmult/curve25519/amd64-avx2/kernels.S

@@ -1,1 +1,1 @@
-../../../crypto_scalarmult/curve25519/ref/kernels.h
+../../../crypto_scalarmult/curve25519/amd64-avx2/kernels.h

@@ -1,1 +1,1 @@
-../../../crypto_scalarmult/curve25519/ref/parameters.h
+../../../crypto_scalarmult/curve25519/amd64-avx2/parameters.h

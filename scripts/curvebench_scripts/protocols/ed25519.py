@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from curvebench_scripts.derive.comb import Comb
-from curvebench_scripts.families.elliptic import EdwardsFamily, reduced_decomposition
-from curvebench_scripts.model.curves import curve_config, edwards_curve
+from curvebench_scripts.families.edwards_quad import EdwardsQuadFamily
+from curvebench_scripts.model.curves import curve_config
 from curvebench_scripts.model.protocols import Schnorr
 from curvebench_scripts.protocols.sign import (
     crafted_cases,
@@ -27,10 +26,9 @@ def vectors(scheme: Schnorr) -> Iterator[dict[str, object]]:
     yield from open_vectors(scheme, plain_cases(scheme) | off_curve)
 
 
-def ed25519_files(comb: Comb) -> Files:
+def ed25519_files(family: EdwardsQuadFamily) -> Files:
     """The primitive. With X25519's comb, the two share their table."""
-    curve, config = edwards_curve(CURVE), curve_config(CURVE)
-    family = EdwardsFamily(CURVE, curve, reduced_decomposition(curve, ()), window_bits=4, comb=comb)
+    config = curve_config(CURVE)
     protocols = replace(family.protocols(family.builds), clamps=True)
     described = config | config["ed25519"]
     return sign_files("ed25519", described, protocols.verifying, vectors(protocols.scheme), key_bytes=32)

@@ -1,9 +1,12 @@
 """X25519: the Montgomery ladder, and a comb on the Edwards form for the fixed base."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
 
 from curvebench_scripts.derive.comb import Comb
-from curvebench_scripts.families.elliptic import edwards_comb_entry, edwards_comb_kernels
+from curvebench_scripts.families.edwards_quad import EdwardsQuadFamily
+from curvebench_scripts.families.elliptic import edwards_comb_kernels, reduced_decomposition
 from curvebench_scripts.families.family import scalarmult_directories
 from curvebench_scripts.formulas.edwards import EdwardsFormulas
 from curvebench_scripts.formulas.montgomery import MontgomeryFormulas
@@ -15,7 +18,7 @@ from curvebench_scripts.model.x25519 import FIELD, A, x25519
 from curvebench_scripts.protocols.dh import dh_files, plain_vectors
 from curvebench_scripts.protocols.ed25519 import ed25519_files
 from curvebench_scripts.tree import parameters
-from curvebench_scripts.tree.backends import scalar_backends
+from curvebench_scripts.tree.backends import adx_backend, scalar_backends
 from curvebench_scripts.tree.quads import QuadBackend
 from curvebench_scripts.tree.sources import Files, Sources, primitive, shared, vector
 
@@ -29,29 +32,41 @@ def kernels() -> list[Kernel]:
     return [Kernel(step, hot=True, in_place=True), *edwards_comb_kernels(formulas)]
 
 
-def quad_backend() -> QuadBackend:
-    """The four-lane kernels."""
+@cache
+def edwards_family() -> EdwardsQuadFamily:
+    """For X25519's base point and for Ed25519."""
+    curve = edwards_curve(NAME)
+    return EdwardsQuadFamily(
+        NAME, curve, reduced_decomposition(curve, ()), 4, Comb(curve, teeth=6, spacing=4)
+    )
+
+
+def _ladder_backend() -> QuadBackend:
     steps = MontgomeryQuadFormulas(curve_config(NAME)["montgomery_a"]).ladder_steps
     return QuadBackend(NAME, parameters.kernel_field(FIELD), [QuadKernel(steps, repeats=True)])
 
 
-def fixed_base_comb() -> Comb:
-    """For X25519's base point and for Ed25519."""
-    return Comb(edwards_curve(NAME), teeth=6, spacing=4)
+def quad_backend() -> QuadBackend:
+    """The four-lane kernels."""
+    ladder = _ladder_backend()
+    return replace(ladder, kernels=[*ladder.kernels, *edwards_family().quad_backend.kernels])
+
+
+def _group_code(comb: Comb) -> Sources:
+    macros = parameters.group_macros(comb.group) | parameters.comb_macros(comb) | {"GROUP_BYTES": 32}
+    return parameters.parameters_header(macros) | shared("x25519/group.c", "x25519/curve.h")
 
 
 def builds() -> dict[str, Sources]:
     """group.h in full, by the name of the implementation."""
-    curve = edwards_curve(NAME)
-    comb = fixed_base_comb()
-    macros = parameters.group_macros(curve) | parameters.comb_macros(comb) | {"GROUP_BYTES": 32}
-    table = parameters.comb_table(comb, lambda point: edwards_comb_entry(curve, point))
-    code = shared("x25519/group.c", "x25519/curve.h", "comb.c")
-    common = parameters.parameters_header(macros) | table | code
-    backends = scalar_backends(parameters.kernel_field(curve.field), kernels())
-    four_lanes = common | backends["amd64-adx"] | quad_backend().sources() | shared("x25519/ladder_quad.c")
-    scalar = {name: common | backend | shared("x25519/ladder.c") for name, backend in backends.items()}
-    return scalar | {"amd64-avx2": four_lanes}
+    family = edwards_family()
+    table = parameters.comb_table(family.comb, family.comb_entry)
+    common = _group_code(family.comb) | table | shared("x25519/ladder.c", "comb.c")
+    scalar = {name: common | backend for name, backend in scalar_backends(family.field, kernels()).items()}
+    fixed_base = (
+        _group_code(family.quad_comb) | adx_backend(family.field, family.kernels) | family.quad_comb_code
+    )
+    return scalar | {"amd64-avx2": fixed_base | _ladder_backend().sources() | shared("x25519/ladder_quad.c")}
 
 
 def _low_order_coordinates() -> list[int]:
@@ -85,4 +100,4 @@ def files() -> Files:
         NAME, code, 32
     )
     dh = dh_files(NAME, config, code, plain_vectors(cases), exchange="plain", key_bytes=32)
-    return scalarmult | dh | ed25519_files(fixed_base_comb())
+    return scalarmult | dh | ed25519_files(edwards_family())

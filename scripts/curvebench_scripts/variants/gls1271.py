@@ -4,21 +4,27 @@ from curvebench_scripts.derive.comb import Comb
 from curvebench_scripts.derive.endomorphisms import (
     edwards_gls_map,
 )
+from curvebench_scripts.families.edwards_quad import EdwardsQuadFamily
 from curvebench_scripts.families.elliptic import (
-    EdwardsFamily,
     reduced_decomposition,
 )
 from curvebench_scripts.model.curves import edwards_curve, twisting_element
 from curvebench_scripts.protocols.inverted import inverted_dh_files
+from curvebench_scripts.tree.quads import QuadBackend
 from curvebench_scripts.tree.sources import Files
 
 
-def family() -> EdwardsFamily:
+def family() -> EdwardsQuadFamily:
     """The curve and its method."""
     curve = edwards_curve("gls1271")
     maps = [edwards_gls_map(twisting_element("gls1271"))]
     decomposition = reduced_decomposition(curve, maps)
-    return EdwardsFamily("gls1271", curve, decomposition, 2, Comb(curve, teeth=6, spacing=6), maps)
+    return EdwardsQuadFamily("gls1271", curve, decomposition, 2, Comb(curve, teeth=6, spacing=6), maps)
+
+
+def quad_backend() -> QuadBackend:
+    """The four-lane kernels."""
+    return family().quad_backend
 
 
 def files() -> Files:

@@ -7,15 +7,16 @@ from curvebench_scripts.derive.endomorphisms import (
     EdwardsSqrtMinusTwo,
 )
 from curvebench_scripts.derive.lattice import cornacchia_basis, reduce_basis
+from curvebench_scripts.families.edwards_quad import EdwardsQuadFamily
 from curvebench_scripts.families.elliptic import (
-    EdwardsFamily,
     eigenvalues,
 )
 from curvebench_scripts.model.curves import edwards_curve
+from curvebench_scripts.tree.quads import QuadBackend
 from curvebench_scripts.tree.sources import Files
 
 
-def family() -> EdwardsFamily:
+def family() -> EdwardsQuadFamily:
     """The curve and its method."""
     curve = edwards_curve("ted127glv4")
     sqrt2 = (curve.d + 3) / 2
@@ -23,7 +24,12 @@ def family() -> EdwardsFamily:
     values = eigenvalues(curve, maps)
     basis = cornacchia_basis(curve.order, values[1], values[2], trace=0, norm=2)
     decomposition = babai(curve.order, values, reduce_basis(basis))
-    return EdwardsFamily("ted127glv4", curve, decomposition, 1, Comb(curve, teeth=6, spacing=6), maps)
+    return EdwardsQuadFamily("ted127glv4", curve, decomposition, 1, Comb(curve, teeth=6, spacing=6), maps)
+
+
+def quad_backend() -> QuadBackend:
+    """The four-lane kernels."""
+    return family().quad_backend
 
 
 def files() -> Files:

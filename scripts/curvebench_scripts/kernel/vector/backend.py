@@ -1,26 +1,25 @@
 """Turn a four-lane formula into one scheduled assembly function.
 
-A formula's annotations are its C signature. A parameter is a `Quad`, a `ComplexQuad`, a NamedTuple of those,
-a `Table` of any of them, or `Bits`. Stored limbs are carried: see `Radix.stored_range`.
+A formula's annotations are its C signature. A parameter is `Bits`, or one of the types of records.py.
+Stored limbs are carried: see `Radix.stored_range`.
 """
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
-from typing import Any, Generic, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, get_args, get_origin, get_type_hints
 
 from curvebench_scripts.kernel.field import PrimeField
+from curvebench_scripts.kernel.vector import records
 from curvebench_scripts.kernel.vector.exact import Code, InexactError, Vector
 from curvebench_scripts.kernel.vector.limbs import Radix
-from curvebench_scripts.kernel.vector.quad import ComplexQuad, Mask, Quad
+from curvebench_scripts.kernel.vector.quad import Mask
 from curvebench_scripts.machine.code import Constants, Function, Instruction, Memory, Register
 from curvebench_scripts.machine.cpu import Cpu
 from curvebench_scripts.machine.interleave import Tuning, interleave
 
 CPU_FEATURES = ("avx2", "fma")
-Entry = TypeVar("Entry")
 
 
 @dataclass
@@ -42,66 +41,18 @@ class Bits:
         self.taken += 1
         return mask
 
-
-@dataclass(frozen=True)
-class Table(Generic[Entry]):
-    """An array of entries."""
-
-    kind: type
-    entry: Callable[[int], Entry]
-
-    def lookup(self, index: Sequence[Mask]) -> Entry:
-        """The entry with this index, most significant bit first, lane by lane. Every entry is read."""
-
-        def choose(options: list[Quad], masks: Sequence[Mask]) -> Quad:
-            if not masks:
-                return options[0]
-            half = len(options) // 2
-            return choose(options[:half], masks[1:]).replace_if(masks[0], choose(options[half:], masks[1:]))
-
-        def limb_by_limb(options: Sequence[Quad]) -> Quad:  # This order needs the fewest registers.
-            radix, columns = options[0].radix, zip(*(option.limbs for option in options), strict=True)
-            return Quad(
-                radix,
-                tuple(choose([Quad(radix, (x,)) for x in column], index).limbs[0] for column in columns),
-            )
-
-        entries = [_quads(self.entry(position)) for position in range(2 ** len(index))]
-        chosen: Entry = _assemble(self.kind, map(limb_by_limb, zip(*entries, strict=True)))
-        return chosen
+    def take_many(self, count: int) -> list[Mask]:
+        """The next bits, in order."""
+        return [self.take() for _ in range(count)]
 
 
-def _assemble(kind: type, quads: Iterator[Quad]) -> Any:
-    if kind is Quad:
-        return next(quads)
-    return kind(*(_assemble(member, quads) for member in get_type_hints(kind).values()))
-
-
-def _quads(value: Any) -> list[Quad]:
-    if isinstance(value, Quad):
-        return [value]
-    members = (value.real, value.imaginary) if isinstance(value, ComplexQuad) else value
-    return [quad for member in members for quad in _quads(member)]
-
-
-def quad_count(kind: type) -> int:
-    """The size of a type."""
-    return 1 if kind is Quad else sum(map(quad_count, get_type_hints(kind).values()))
-
-
-def _stored_type(kind: type) -> type:
-    return get_args(kind)[0] if get_origin(kind) is Table else kind
-
-
-def _c_type(kind: type) -> str:
-    return (
-        "lane_bits" if kind is Bits else re.sub(r"(?<!^)(?=[A-Z])", "_", _stored_type(kind).__name__).lower()
-    )
+def _c_type(kind: Any) -> str:
+    return "lane_bits" if kind is Bits else records.c_type(kind)
 
 
 @dataclass(frozen=True)
 class QuadKernel:
-    """A formula as the C function `void name(result *out, const parameter *...)`. `out` may be a parameter.
+    """A formula as the C function `void name(result *out, const parameter *...)`. `out` may be a parameter of its type.
 
     A kernel that `repeats` has no `out`. It applies the formula to its first parameter `turns` times, which
     must be 1 or more, and each turn goes on in the `Bits` where the last one stopped.
@@ -121,7 +72,7 @@ class QuadKernel:
         return (self.formula.__doc__ or "").partition("\n")[0]
 
     @cached_property
-    def pointers(self) -> dict[str, type]:
+    def pointers(self) -> dict[str, Any]:
         """What each pointer of the C function points to, the destination first."""
         hints = get_type_hints(self.formula)
         result = hints.pop("return")
@@ -131,20 +82,20 @@ class QuadKernel:
     def prototype(self) -> str:
         """The C declaration, without its semicolon."""
         parameters = [
-            f"{'const ' * (i > 0)}{_c_type(kind)} *{name}"
-            for i, (name, kind) in enumerate(self.pointers.items())
+            f"{'const ' * (position > 0)}{_c_type(kind)} *{name}"
+            for position, (name, kind) in enumerate(self.pointers.items())
         ]
         return f"void {self.name}({', '.join(parameters + ['uint64_t turns'] * self.repeats)})"
 
 
 def declarations(kernels: Sequence[QuadKernel]) -> list[str]:
     """The structs and prototypes of the kernels, for a header that has included quad.h."""
+    kinds = (kind for kernel in kernels for kind in kernel.pointers.values())
+    stored = (get_args(kind)[0] if get_origin(kind) is records.Table else kind for kind in kinds)
     lines = []
-    for record in dict.fromkeys(
-        _stored_type(kind) for kernel in kernels for kind in kernel.pointers.values()
-    ):
-        if record not in {Quad, ComplexQuad, Bits}:
-            members = " ".join(f"{_c_type(kind)} {name};" for name, kind in get_type_hints(record).items())
+    for record in dict.fromkeys(get_origin(kind) or kind for kind in stored):
+        if hasattr(record, "_fields"):
+            members = " ".join(f"{_c_type(kind)} {name};" for name, kind in records.members(record).items())
             summary = (record.__doc__ or "").partition("\n")[0]
             lines += [f"// {summary}", f"typedef struct {{ {members} }} {_c_type(record)};"]
     for kernel in kernels:
@@ -168,42 +119,44 @@ class _Tracer:
             self.loop.targets += (register,)
         return register
 
-    def _load(self, kind: type, position: int, index: int = 0) -> Any:
-        radix, loops = self.radix, position == 0
-        offsets = count(32 * index * quad_count(kind) * radix.count, 32)
+    def _read(self, position: int, region: str, index: int, limb: int) -> Vector:
+        register = self._register(Memory(position, 32 * index, region), loops=position == 0)
+        return Vector(self.code, register, (self.radix.stored_range(limb % self.radix.count),) * 4)
 
-        def limb(k: int) -> Vector:
-            register = self._register(Memory(position, next(offsets), "quad"), loops=loops)
-            return Vector(self.code, register, (radix.stored_range(k),) * 4)
-
-        return _assemble(kind, (Quad(radix, tuple(map(limb, range(radix.count)))) for _ in count()))
-
-    def _argument(self, kind: type, position: int) -> object:
+    def _argument(self, kind: Any, position: int) -> object:
         if kind is Bits:
             return Bits(self.code, self._register(Memory(position, 0, "bits"), loops=self.kernel.repeats))
-        if get_origin(kind) is Table:
-            return Table(_stored_type(kind), lambda index: self._load(_stored_type(kind), position, index))
-        return self._load(kind, position)
+        read = partial(self._read, position, _c_type(kind))
+        if get_origin(kind) in {records.Table, records.SharedTable}:
+            return get_origin(kind)(get_args(kind)[0], self.radix, read)
+        return records.assemble(kind, self.radix, (read(index, index) for index in count()))
 
     def _stored(self, result: object) -> list[Register]:
-        limbs = [(k, limb) for quad in _quads(result) for k, limb in enumerate(quad.limbs)]
-        if not all(self.radix.stored_range(k).contains(lane) for k, limb in limbs for lane in limb.ranges):
-            message = f"the result of {self.kernel.name} is too large to store: carry() it"
-            raise InexactError(message)
-        return [limb.register for _, limb in limbs]
+        limbs = records.limbs_of(result)
+        for index, limb in enumerate(limbs):
+            if not all(map(self.radix.stored_range(index % self.radix.count).contains, limb.ranges)):
+                message = f"the result of {self.kernel.name} is too large to store: carry() it"
+                raise InexactError(message)
+        return [limb.register for limb in limbs]
 
     def run(self) -> tuple[list[Instruction], list[Instruction], list[Instruction]]:
         """What comes before the instructions that may be reordered, those, and what comes after."""
         kernel, kinds = self.kernel, list(enumerate(self.kernel.pointers.values()))
         arguments = [self._argument(kind, position) for position, kind in kinds[not kernel.repeats :]]
-        results = self._stored(kernel.formula(*arguments))
+        results, region = self._stored(kernel.formula(*arguments)), _c_type(kinds[0][1])
         stores = [
-            Instruction("vmovdqu", (r,), store=Memory(0, 32 * i, "quad")) for i, r in enumerate(results)
+            Instruction("vmovdqu", (r,), store=Memory(0, 32 * i, region)) for i, r in enumerate(results)
         ]
         if not kernel.repeats:
-            return [], self.code.needed_for(results) + stores, []
+            return [], _with_stores(self.code.needed_for(results), stores), []
         results += [bits.rest for bits in arguments if isinstance(bits, Bits)]
         return [self.loop], self.code.needed_for(results), [Instruction("repeat", tuple(results)), *stores]
+
+
+def _with_stores(body: list[Instruction], stores: list[Instruction]) -> list[Instruction]:
+    """Each store directly after the instruction that computes its value."""
+    computed_at = {instruction.targets[0]: position for position, instruction in enumerate(body)}
+    return sorted(body + stores, key=lambda i: computed_at.get(i.reads[0] if i.store else i.targets[0], 0))
 
 
 def compile_kernel(

@@ -1,7 +1,7 @@
 """Floating-point instructions that provably lose nothing, under every rounding mode.
 
 Each lane of a value is a multiple of 2^grain, of magnitude at most `bound`. A double holds it exactly if
-bound <= 2^(53 + grain). Only `split_products` and `nearest` round, and their callers keep the remainder.
+bound <= 2^(53 + grain). Only `ProductSum` and `nearest` round, and both keep the remainder.
 """
 
 import struct
@@ -121,6 +121,11 @@ class Vector:
         products = map(Range.times, other.ranges, constant.ranges)
         return Vector(self.code, register, tuple(map(Range.plus, self.ranges, products)))
 
+    def known_multiple_of(self, grain: int) -> "Vector":
+        """Record a cancellation that the ranges cannot see. The caller gives the reason."""
+        ranges = tuple(Range(lane.bound, max(lane.grain, grain)) for lane in self.ranges)
+        return Vector(self.code, self.register, ranges)
+
     def flip(self, signs: Register) -> "Vector":
         """Negate the lanes where `signs` is 2^63. The others must be 0."""
         return Vector(self.code, self.code.emit("vxorpd", signs, self.register, commutes=True), self.ranges)
@@ -146,47 +151,66 @@ class Vector:
         )
 
 
-def split_products(
-    pairs: Sequence[tuple[Vector, Vector]], grain: int, scale: Factor
-) -> tuple[Vector, Vector]:
-    """The sum of the products as high / scale + low, where high / scale is a multiple of 2^grain.
+@dataclass(frozen=True)
+class ProductSum:
+    """A sum of products, as a high part that is a multiple of 2^grain, and a low part.
 
     A running sum that starts at 1.5 * 2^(52 + grain) keeps its exponent, so each fused multiply-add rounds it
     to a multiple of 2^grain. The step that it took is an exact difference, and a second fused multiply-add
     takes that from the product, which leaves the rounding error: less than 2^grain, and exact.
     """
-    code, unit = pairs[0][0].code, power(grain)
-    offset = 3 * power(51 + grain)
-    running = code.constant(offset).register
+
+    grain: int
+    running: Register | None = None
     highs: tuple[Range, ...] = (_ZERO,) * 4
     low: Vector | None = None
-    for a, b in pairs:
-        products = tuple(map(Range.times, a.ranges, b.ranges))
-        previous, running = running, code.fused("vfmadd", a.register, b.register, running)
+
+    @property
+    def _offset(self) -> Fraction:
+        return 3 * power(51 + self.grain)
+
+    def plus(self, a: Vector, b: Vector, *, negated: bool = False) -> "ProductSum":
+        """With one more product, in four instructions."""
+        code, grain = a.code, self.grain
+        add, subtract = ("vfnmadd", "vfnmsub") if negated else ("vfmadd", "vfmsub")
+        previous = self.running or code.constant(self._offset).register
+        running = code.fused(add, a.register, b.register, previous)
         step = code.emit("vsubpd", previous, running)
-        errors = tuple(Range(unit, min(lane.grain, grain)) if lane.bound else _ZERO for lane in products)
-        error = Vector(code, code.fused("vfmsub", a.register, b.register, step), errors)
-        low = low + error if low else error
-        highs = tuple(
-            Range(h.bound + p.bound + e.bound, grain) for h, p, e in zip(highs, products, errors, strict=True)
-        )
-    assert low is not None
-    if max(lane.bound for lane in highs) > power(51 + grain):
-        message = "the factors of a product are too large: carry() them"
-        raise InexactError(message)
-    ranges = tuple(lane.times(Range.of(scale)) for lane in highs)
-    if scale == 1 and len(pairs) == 1:
-        return Vector(code, step, ranges), low
-    high = code.fused(
-        "vfmsub", running, code.constant(scale).register, code.constant(offset * scale).register
-    )
-    return Vector(code, high, ranges), low
+        products = tuple(map(Range.times, a.ranges, b.ranges))
+        errors = tuple(Range(power(grain), min(p.grain, grain)) if p.bound else _ZERO for p in products)
+        error = Vector(code, code.fused(subtract, a.register, b.register, step), errors)
+        bounds = [
+            sum(lane.bound for lane in lanes) for lanes in zip(self.highs, products, errors, strict=True)
+        ]
+        if max(bounds) > power(51 + grain):
+            message = "the factors of a product are too large: carry() them"
+            raise InexactError(message)
+        highs = tuple(Range(Fraction(bound), grain) for bound in bounds)
+        return ProductSum(grain, running, highs, self.low + error if self.low else error)
+
+    def split(self, scale: Factor = 1) -> tuple[Vector, Vector]:
+        """The high part times `scale`, and the low part."""
+        assert self.running
+        assert self.low
+        code = self.low.code
+        offset = code.constant(self._offset * scale).register
+        if scale == 1:
+            high = code.emit("vsubpd", offset, self.running)
+        else:
+            high = code.fused("vfmsub", self.running, code.constant(scale).register, offset)
+        return Vector(code, high, tuple(lane.times(Range.of(scale)) for lane in self.highs)), self.low
 
 
 def select(mask: Register, if_set: Vector, otherwise: Vector) -> Vector:
     """Choose in each lane by the top bit of `mask`."""
     register = if_set.code.emit("vblendvpd", mask, if_set.register, otherwise.register, from_memory=1)
     return Vector(if_set.code, register, tuple(map(Range.union, if_set.ranges, otherwise.ranges)))
+
+
+def pick_lanes(a: Vector, indices: Register) -> Vector:
+    """Any lanes, by secret indices of their 32-bit halves. The lanes must have the same range."""
+    assert len(set(a.ranges)) == 1
+    return Vector(a.code, a.code.emit("vpermps", a.register, indices), a.ranges)
 
 
 def _immediate(fields: Sequence[int], width: int) -> int:

@@ -7,12 +7,13 @@ of about 1/2 at most, its integer part is its carry, and all products of one col
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import add, sub
 
 from curvebench_scripts.kernel.field import PrimeField
-from curvebench_scripts.kernel.vector.exact import Factors, Range, Vector, power, split_products
+from curvebench_scripts.kernel.vector.exact import Factors, ProductSum, Range, Vector, power
 
 Limbs = tuple[Vector, ...]
-Column = list[tuple[Vector, Vector]]
+Columns = list[ProductSum]
 WIDTH = 42
 STORED_BOUND = Fraction(1, 2) + power(-6)
 
@@ -62,7 +63,7 @@ class Radix:
         top = limbs[-1]
         if self.has_small_c:
             return top.times(self.wrap), *limbs[:-1]
-        high, low = split_products([(top, top.code.constant(self.wrap))], WIDTH - self.first, 1)
+        high, low = ProductSum(WIDTH - self.first).plus(top, top.code.constant(self.wrap)).split()
         return low, limbs[0].plus(high, power(-WIDTH)), *limbs[1:-1]
 
     def shifted(self, limbs: Limbs, places: int) -> Limbs:
@@ -71,40 +72,70 @@ class Radix:
             limbs = self._times_radix(limbs)
         return limbs
 
-    def _sum_columns(self, columns: Sequence[Column]) -> Limbs:
-        """Products in column k have 2^first times the weight of limb k. What exceeds that limb goes to the next."""
-        up = power(self.first - WIDTH)
-        last = self.count - 1
-        top, top_low = split_products(columns[last], -self.first, self.field.c if self.has_small_c else 1)
-        highs, lows = zip(
-            *(split_products(column, -self.first, up) for column in columns[:last]), strict=True
-        )
+    def _rows(self, b: Limbs, count: int) -> list[Limbs]:
+        return [self.shifted(b, places) for places in range(count)]
+
+    def _accumulate(
+        self, sums: Columns | None, a: Limbs, rows: Sequence[Limbs], *, negated: bool = False
+    ) -> Columns:
+        """Add each limb of `a` times its row."""
+        columns = list(sums or [ProductSum(-self.first)] * len(rows[0]))
+        for k in range(len(columns)):
+            for limb, row in zip(a, rows, strict=True):
+                columns[k] = columns[k].plus(limb, row[k], negated=negated)
+        return columns
+
+    def _limbs(self, columns: Columns) -> Limbs:
+        """Products in column k have 2^first times the weight of limb k. What exceeds that goes to the next."""
+        top, top_low = columns[-1].split(self.field.c if self.has_small_c else 1)
+        highs, lows = zip(*(column.split(power(self.first - WIDTH)) for column in columns[:-1]), strict=True)
         if not self.has_small_c:
             whole, top = top.nearest(self.field.c)
             highs = (highs[0].plus(whole, power(-WIDTH)), *highs[1:])
-        return tuple(
-            high.plus(low, power(self.first))
-            for high, low in zip((top, *highs), (*lows, top_low), strict=True)
-        )
+        pairs = zip((top, *highs), (*lows, top_low), strict=True)
+        return tuple(high.plus(low, power(self.first)) for high, low in pairs)
 
     def multiply(self, a: Limbs, b: Limbs) -> Limbs:
         """The product, uncarried. `a` may lack its upper limbs."""
-        rows = [self.shifted(b, places) for places in range(len(a))]
-        return self._sum_columns(
-            [[(x, row[k]) for x, row in zip(a, rows, strict=True)] for k in range(self.count)]
-        )
+        if len(a) < 6 or not self.has_small_c:
+            return self._limbs(self._accumulate(None, a, self._rows(b, len(a))))
+        # The rows form a Toeplitz matrix. Its blocks of even and odd limbs need three products, not four.
+
+        def block(entries: Limbs) -> list[Limbs]:
+            wrapped = (*(entry.times(self.wrap) for entry in entries), *entries)
+            return [wrapped[3 - i : 6 - i] for i in range(3)]
+
+        a_even, a_odd, b_even, b_odd = a[::2], a[1::2], b[::2], b[1::2]
+        above = (b_even[0].plus(b_odd[2], -self.wrap), b_even[1] - b_odd[0], b_even[2] - b_odd[1])
+        shared = self._accumulate(None, tuple(map(add, a_even, a_odd)), block(b_even))
+        even = self._accumulate(shared, a_odd, block(above), negated=True)
+        odd = self._accumulate(shared, a_even, block(tuple(map(sub, b_odd, b_even))))
+        limbs = self._limbs([column for pair in zip(even, odd, strict=True) for column in pair])
+        # The terms that are too fine for their limb cancel: the columns are those of the schoolbook product.
+        return tuple(limb.known_multiple_of(self.stored_range(k).grain) for k, limb in enumerate(limbs))
+
+    def multiply_complex(self, a: tuple[Limbs, Limbs], b: tuple[Limbs, Limbs]) -> tuple[Limbs, Limbs]:
+        """The product in F_p(i), uncarried, from three products. Both parts go on from the first."""
+        (a_real, a_imaginary), (b_real, b_imaginary) = a, b
+        n = self.count
+        shared = self._accumulate(None, tuple(map(add, a_real, a_imaginary)), self._rows(b_real, n))
+        rows = self._rows(tuple(map(add, b_real, b_imaginary)), n)
+        real = self._limbs(self._accumulate(shared, a_imaginary, rows, negated=True))
+        rows = self._rows(tuple(map(sub, b_imaginary, b_real)), n)
+        return real, self._limbs(self._accumulate(shared, a_real, rows))
 
     def square(self, a: Limbs) -> Limbs:
         """The square, uncarried."""
         if not self.has_small_c:
             return self.multiply(a, a)
-        columns: list[Column] = [[] for _ in a]
-        for j in range(self.count):
-            for i in range(j + 1):
-                twice, wrap = 1 if i == j else 2, 1 if i + j < self.count else self.wrap
-                pair = (a[i], a[j]) if twice * wrap == 1 else (a[i].times(twice), a[j].times(wrap))
-                columns[(i + j) % self.count].append(pair)
-        return self._sum_columns(columns)
+        columns = [ProductSum(-self.first)] * self.count
+        for k in range(self.count):
+            for i, j in ((i, (k - i) % self.count) for i in range(self.count)):
+                if i <= j:
+                    twice, wrap = 1 if i == j else 2, 1 if i + j < self.count else self.wrap
+                    pair = (a[i], a[j]) if twice * wrap == 1 else (a[i].times(twice), a[j].times(wrap))
+                    columns[k] = columns[k].plus(*pair)
+        return self._limbs(columns)
 
     def carry(self, limbs: Limbs, factors: Factors = 1) -> Limbs:
         """The element times small integers, after one round of carries, all at once."""

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import log2
 from operator import mul
-from typing import Self
 
+from curvebench_scripts.kernel.formula import Pair
 from curvebench_scripts.kernel.vector import exact
 from curvebench_scripts.kernel.vector.exact import LANES, Code, Vector
 from curvebench_scripts.kernel.vector.limbs import Limbs, Radix
@@ -21,6 +21,13 @@ def _weights(factor: int | Weights) -> Weights:
 
 def _product(a: Weights, b: Weights) -> Weights:
     return tuple(map(mul, a, b))
+
+
+def _parts(factors: Sequence[int | Pair]) -> tuple[Weights, Weights]:
+    reals, imaginaries = zip(
+        *(factor if isinstance(factor, tuple) else (factor, 0) for factor in factors), strict=True
+    )
+    return reals, imaginaries
 
 
 @dataclass(frozen=True)
@@ -109,7 +116,7 @@ class Quad:
         )
 
     def carry(self) -> "Quad":
-        """The same elements with limbs of about 1/2. Weights of up to 30 bits cost one instruction a limb."""
+        """The same elements with limbs of about 1/2. Weights, even of 20 bits, cost one instruction a limb."""
         if all(abs(weight) == 1 for weight in self.weights):
             return self._described("carry", lambda: self.radix.carry(self.unweighted), self.weights)
         return self._described("scale and carry", lambda: self.radix.carry(self.unweighted, self.weights))
@@ -164,41 +171,65 @@ class ComplexQuad:
     real: Quad
     imaginary: Quad
 
-    def _each(self, operation: Callable[..., Quad], *others: Self) -> "ComplexQuad":
+    def _each(self, operation: Callable[..., Quad], *others: "ComplexQuad") -> "ComplexQuad":
         real = operation(self.real, *(other.real for other in others))
         return ComplexQuad(real, operation(self.imaginary, *(other.imaginary for other in others)))
 
-    def __add__(self, other: Self) -> "ComplexQuad":
+    def _unweighted(self) -> tuple[tuple[Limbs, Limbs], Weights]:
+        real, imaginary = self.real, self.imaginary
+        if real.weights == imaginary.weights:
+            return (real.unweighted, imaginary.unweighted), real.weights
+        return (real.limbs, imaginary.limbs), _ONES
+
+    def constant(self, *values: int | Pair) -> "ComplexQuad":
+        """Four constants of the same field."""
+        return ComplexQuad(*(self.real.constant(*parts) for parts in _parts(values)))
+
+    def __add__(self, other: "ComplexQuad") -> "ComplexQuad":
         return self._each(Quad.__add__, other)
 
     def __neg__(self) -> "ComplexQuad":
         return self * -1
 
-    def __sub__(self, other: Self) -> "ComplexQuad":
+    def __sub__(self, other: "ComplexQuad") -> "ComplexQuad":
         return self._each(Quad.__sub__, other)
 
     def __mul__(self, other: "ComplexQuad | int | Weights") -> "ComplexQuad":
-        """Three products, by Karatsuba's method."""
+        """See `Quad.__mul__`."""
         if not isinstance(other, ComplexQuad):
             return self._each(lambda part: part * other)
-        reals, imaginaries = self.real * other.real, self.imaginary * other.imaginary
-        real, both = reals - imaginaries, reals + imaginaries
-        return ComplexQuad(real, (self.real + self.imaginary) * (other.real + other.imaginary) - both)
+        (a, our_weights), (b, their_weights) = self._unweighted(), other._unweighted()
+        radix, weights = self.real.radix, _product(our_weights, their_weights)
+        return ComplexQuad(*(Quad(radix, part, weights) for part in radix.multiply_complex(a, b)))
 
     def times_i(self) -> "ComplexQuad":
         """The products with i, which cost nothing."""
         return ComplexQuad(-self.imaginary, self.real)
 
+    def plus_multiple(self, other: "ComplexQuad", *factors: int | Pair) -> "ComplexQuad":
+        """self + other times a small Gaussian integer for each lane."""
+        reals, imaginaries = _parts(factors)
+        total = self + other * reals
+        return total + other.times_i() * imaginaries if any(imaginaries) else total
+
+    def scaled(self, *factors: int | Pair) -> "ComplexQuad":
+        """The products with any four constants, uncarried."""
+        reals, imaginaries = _parts(factors)
+        if max(map(abs, reals + imaginaries)) < 256:
+            return self * reals + self.times_i() * imaginaries
+        return self * self.constant(*factors)
+
     def square(self) -> "ComplexQuad":
-        """The squares. The imaginary part has weight 2."""
+        """Two products."""
         real, imaginary = self.real, self.imaginary
-        return ComplexQuad((real + imaginary) * (real - imaginary), real * imaginary * 2)
+        cross = (real + real) * imaginary
+        return ComplexQuad((real + imaginary) * (real - imaginary), cross)
 
     def carry(self) -> "ComplexQuad":
         """See `Quad.carry`."""
         return self._each(Quad.carry)
 
-    def mix(self, other: Self, *picks: int) -> "ComplexQuad":
+    def mix(self, other: "ComplexQuad", *picks: int) -> "ComplexQuad":
         """See `Quad.mix`."""
         return self._each(lambda ours, theirs: ours.mix(theirs, *picks), other)
 
@@ -206,7 +237,7 @@ class ComplexQuad:
         """See `Quad.permute`."""
         return self._each(lambda part: part.permute(*picks))
 
-    def replace_if(self, mask: Mask, other: Self) -> "ComplexQuad":
+    def replace_if(self, mask: Mask, other: "ComplexQuad") -> "ComplexQuad":
         """See `Quad.replace_if`."""
         return self._each(lambda ours, theirs: ours.replace_if(mask, theirs), other)
 

@@ -1,0 +1,1 @@
+../../../crypto_sign/gls1271/amd64-adx/root_kernels.S

@@ -1,0 +1,1 @@
+../../../crypto_sign/gls1271/ref/root_kernels.h

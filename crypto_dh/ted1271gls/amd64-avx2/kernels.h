@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/ted1271gls/ref/kernels.h

@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/ted127glv4/ref/kernels.h

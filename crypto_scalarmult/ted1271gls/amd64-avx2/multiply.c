@@ -1,0 +1,1 @@
+../../../arith/edwards/multiply_quad.c

@@ -1,0 +1,1 @@
+../../../crypto_dh/ted1271gls/amd64-adx/root_kernels.S

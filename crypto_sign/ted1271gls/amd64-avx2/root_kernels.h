@@ -1,0 +1,1 @@
+../../../crypto_dh/ted1271gls/ref/root_kernels.h

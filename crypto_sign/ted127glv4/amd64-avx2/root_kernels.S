@@ -1,0 +1,1 @@
+../../../crypto_dh/ted127glv4/amd64-adx/root_kernels.S

@@ -1,0 +1,1 @@
+../../../crypto_dh/ted127glv4/ref/root_kernels.h

@@ -1,0 +1,58 @@
+"""`amd64-avx2` of an Edwards curve: `amd64-adx` with four-lane code in place of comb.c and multiply.c."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from curvebench_scripts.derive.comb import Comb
+from curvebench_scripts.families.elliptic import EdwardsFamily
+from curvebench_scripts.formulas.edwards_comb_quad import EdwardsCombQuadFormulas
+from curvebench_scripts.formulas.edwards_quad import EdwardsQuadFormulas
+from curvebench_scripts.kernel.vector.backend import QuadKernel
+from curvebench_scripts.tree import parameters
+from curvebench_scripts.tree.quads import QuadBackend, shared_tables
+from curvebench_scripts.tree.sources import ARITH, Sources
+
+COMB_TEETH = 5  # The tables then just fit a first-level cache of 32 KB.
+
+
+@dataclass(frozen=True)
+class EdwardsQuadFamily(EdwardsFamily):
+    """The variable base goes into lanes only over F_p(i), with a table of 8 entries."""
+
+    @property
+    def quad_comb(self) -> Comb:
+        """Each of its passes takes a lane."""
+        return Comb(self.group, COMB_TEETH, spacing=4)
+
+    @property
+    def _comb_kernels(self) -> list[QuadKernel]:
+        return EdwardsCombQuadFormulas(self.formulas, COMB_TEETH - 1).kernels
+
+    @property
+    def _loop_kernels(self) -> list[QuadKernel]:
+        return EdwardsQuadFormulas(self.formulas, self.window_bits).kernels if self.field.degree == 2 else []
+
+    @property
+    def quad_backend(self) -> QuadBackend:
+        """All four-lane kernels."""
+        return QuadBackend(self.name, self.field, self._comb_kernels + self._loop_kernels)
+
+    @cached_property
+    def quad_comb_code(self) -> Sources:
+        """comb.c with its table and kernels. It needs the macros of `quad_comb`."""
+        entries, size = list(map(self.comb_entry, self.quad_comb.points())), 2 ** (COMB_TEETH - 1)
+        tables = [entries[start : start + size] for start in range(0, len(entries), size)]
+        kernels = replace(self.quad_backend, kernels=self._comb_kernels).sources("comb_kernels")
+        code = Sources({"comb.c": ARITH / "edwards/comb_quad.c"})
+        return code | shared_tables("comb_table", self.field, tables) | kernels
+
+    @cached_property
+    def builds(self) -> dict[str, Sources]:
+        """group.h in full, by the name of the implementation."""
+        builds = super().builds
+        macros = parameters.parameters_header(self.macros | parameters.comb_macros(self.quad_comb))
+        code = builds["amd64-adx"] | macros | self.quad_comb_code
+        if self._loop_kernels:
+            code |= replace(self.quad_backend, kernels=self._loop_kernels).sources()
+            code |= Sources({"multiply.c": ARITH / "edwards/multiply_quad.c"})
+        return builds | {"amd64-avx2": code}

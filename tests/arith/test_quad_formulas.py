@@ -1,0 +1,119 @@
+"""Each four-lane formula gives the very coordinates of the scalar formula, whatever its operands."""
+
+from importlib import import_module
+
+import pytest
+from quads import Bench
+from test_kernels import expected
+
+from curvebench_scripts.formulas.montgomery import MontgomeryFormulas
+from curvebench_scripts.kernel.formula import Kernel
+from curvebench_scripts.variants import curve25519
+
+TRIALS = 25
+
+
+def scalar(bench, formula, *arguments):
+    """The scalar formula on lists of the model's elements, and flags."""
+    field = bench.radix.field
+    parts = [a if isinstance(a, int) else [p for x in a for p in x.parts[: field.degree]] for a in arguments]
+    result = expected(Kernel(formula), field, parts)
+    return [bench.model(*result[i : i + field.degree]) for i in range(0, len(result), field.degree)]
+
+
+def as_point(bench, x, y, z, t):
+    return [x, y, z, t, bench.model(1)]
+
+
+def extended(x, y, z, e, h):
+    return [x, y, z, e * h]
+
+
+def negated_if(flag, x, y, z, t):
+    return [-x, y, z, -t] if flag else [x, y, z, t]
+
+
+@pytest.fixture(scope="module", params=["curve25519", "gls1271", "ted1271gls", "ted127glv4"])
+def curve(request):
+    variant = import_module(f"curvebench_scripts.variants.{request.param}")
+    family = variant.edwards_family() if variant is curve25519 else variant.family()
+    return family, Bench(variant.quad_backend())
+
+
+def check_ladder(bench):
+    step = MontgomeryFormulas(486662).ladder_step
+    for _ in range(TRIALS):
+        rungs, difference, word = bench.draw(), bench.draw(), bench.rng.getrandbits(64)
+        a, b, c, d = rungs.lanes
+        state = [(a + b) / 2, (a - b) / 2, (c + d) / 2, (c - d) / 2]
+        for position in (63, 62):
+            state = scalar(bench, step, state, [difference.lanes[2]], word >> position & 1)
+        x2, z2, x3, z3 = state
+        result = bench.run("ladder_steps", rungs.doubles, difference.doubles, (word,) * 4, 2)
+        assert bench.elements(result) == [x2 + z2, x2 - z2, x3 + z3, x3 - z3]
+
+
+def check_rounds(family, bench):
+    formulas, entry_size = family.formulas, len(bench.blank()) * 3 // 2
+    for _ in range(TRIALS):
+        points, start, word = (
+            [bench.draw() for _ in range(8)],
+            bench.rng.randrange(8),
+            bench.rng.getrandbits(64),
+        )
+        entries = [scalar(bench, formulas.entry_from_point, as_point(bench, *p.lanes)) for p in points]
+        table = [bench.run("quad_entry_from_point", [0.0] * entry_size, p.doubles) for p in points]
+        total = as_point(bench, *points[start].lanes)
+
+        result = bench.run("quad_add", bench.blank(), points[start].doubles, table[0])
+        assert bench.elements(result) == extended(*scalar(bench, formulas.point_add, total, entries[0], 0))
+
+        for digit in (word >> 60, word >> 56 & 15):
+            for _ in range(family.window_bits):
+                total = scalar(bench, formulas.point_double, total)
+            total = as_point(bench, *negated_if(digit >> 3, *extended(*total)))
+            total = scalar(bench, formulas.point_add, total, entries[digit & 7], 0)
+        result = bench.run(
+            "quad_start", bench.blank(), [x for p in points for x in p.doubles], (start << 61,) * 4
+        )
+        result = bench.run("quad_rounds", result, [x for entry in table for x in entry], (word,) * 4, 2)
+        assert bench.elements(result) == [*total[:3], total[1]]
+
+
+def test_variable_base(curve):
+    family, bench = curve
+    if family.name == "curve25519":
+        check_ladder(bench)
+    else:
+        check_rounds(family, bench)
+
+
+def test_comb(curve):
+    family, bench = curve
+    size, count = len(bench.blank()), 2 ** (family.quad_comb.teeth - 1)
+
+    def points(doubles):
+        coordinates = (bench.elements(doubles[i : i + size]) for i in range(0, 4 * size, size))
+        return list(map(list, zip(*coordinates, strict=True)))
+
+    for _ in range(TRIALS):
+        members = [[bench.draw() for _ in range(count // 4)] for _ in range(3)]
+        table = [
+            x for row in members for i in range(0, size, 4) for quad in row for x in quad.doubles[i : i + 4]
+        ]
+        digits = [(bench.rng.getrandbits(1), bench.rng.randrange(count)) for _ in range(4)]
+        entries = [[row[index // 4].lanes[index % 4] for row in members] for _, index in digits]
+        words = tuple(
+            sign << 63 | i // 4 * 2**65 // count | i % 4 * (2**33 + 2) + 2**32 for sign, i in digits
+        )
+        p = [x for _ in range(4) for x in bench.draw().doubles]
+
+        starts = [extended(*scalar(bench, family.formulas.comb_start, entry, 0)) for entry in entries]
+        assert points(bench.run("four_comb_start", bench.blank(4), table, words)) == starts
+        sums = [
+            extended(
+                *scalar(bench, family.formulas.comb_add, as_point(bench, *negated_if(sign, *point)), entry, 0)
+            )
+            for point, entry, (sign, _) in zip(points(p), entries, digits, strict=True)
+        ]
+        assert points(bench.run("four_comb_add", bench.blank(4), p, table, words)) == sums
