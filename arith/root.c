@@ -14,10 +14,10 @@ INLINE void raise_and_multiply(fe *out, const fe *a, int squarings, const fe *fa
     fe power[LANES] = {a[0], a[count - 1]};
     for (; squarings >= 2; squarings -= 2)
         for (int i = 0; i < count; i++)
-            real_fourth_power(&power[i], &power[i]);
+            real_fourth_power(&power[i]);
     for (int i = 0; i < count; i++) {
         if (squarings)
-            real_square(&power[i], &power[i]);
+            real_square(&power[i]);
         real_product(&out[i], &power[i], &factor[i]);
     }
 }
@@ -41,7 +41,7 @@ static void real_power(fe *out, const fe *a, int count) {
     }
     for (; pending; pending--)
         for (int i = 0; i < count; i++)
-            real_square(&out[i], &out[i]);
+            real_square(&out[i]);
 }
 
 #if FE_DEGREE == 1

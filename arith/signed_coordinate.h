@@ -24,9 +24,13 @@ INLINE int signed_coordinate_load(fe *kept, const uint8_t bytes[COMPRESSED_BYTES
     return fe_decode(kept, unsigned_bytes) && (SIGN_BYTE < FE_BYTES || !unsigned_bytes[SIGN_BYTE]) ? 0 : -1;
 }
 
+INLINE uint64_t signed_coordinate_sign(const uint8_t bytes[COMPRESSED_BYTES]) {
+    return bytes[SIGN_BYTE] / SIGN_BIT;
+}
+
 // Gives the other coordinate the parity that the bytes ask for. Returns 0, or -1 if that asks for an odd 0.
 INLINE int signed_coordinate_match_vartime(fe *dropped, const uint8_t bytes[COMPRESSED_BYTES]) {
-    if (fe_is_odd(dropped) == bytes[SIGN_BYTE] / SIGN_BIT)
+    if (fe_is_odd(dropped) == signed_coordinate_sign(bytes))
         return 0;
     fe_neg(dropped, dropped);
     return fe_is_zero(dropped) ? -1 : 0;

@@ -6,29 +6,45 @@
 
 enum { MAX_ODD_MULTIPLES = 16 };
 
-// P, [3]P, [5]P and so on, on the curve itself, with one inversion.
-INLINE void odd_multiples(affine *out, const point *p, int count) {
-    point twice = *p, sums[MAX_ODD_MULTIPLES];
-    fe products[MAX_ODD_MULTIPLES], inverse, own_inverse;
-    // The sums lie on the isomorphic curve where [2]P is affine. products[i] is what precedes sums[i].z.
+// Odd multiples that wait for 1/denominator. before[i] is the product of the z of the earlier ones.
+typedef struct {
+    point sums[MAX_ODD_MULTIPLES];
+    fe before[MAX_ODD_MULTIPLES], denominator;
+} pending_multiples;
+
+// The sums lie on the isomorphic curve where [2]P is affine.
+INLINE void odd_multiples_start(pending_multiples *out, const point *p, int count) {
+    point twice = *p;
     point_double(&twice);
     affine step = {twice.x, twice.y}, first;
     point_rescale(&first, p, &twice.z);
-    sums[0] = (point){first.x, first.y, p->z};
-    products[0] = (fe){{1}};
+    out->sums[0] = (point){first.x, first.y, p->z};
+    out->before[0] = (fe){{1}};
     for (int i = 1; i < count; i++) {
-        sums[i] = sums[i - 1];
-        point_add(&sums[i], &step, 0);
-        fe_mul(&products[i], &products[i - 1], &sums[i - 1].z);
+        out->sums[i] = out->sums[i - 1];
+        point_add(&out->sums[i], &step, 0);
+        fe_mul(&out->before[i], &out->before[i - 1], &out->sums[i - 1].z);
     }
-    fe_mul(&inverse, &products[count - 1], &sums[count - 1].z);
-    fe_mul(&inverse, &inverse, &twice.z);
-    fe_invert(&inverse, &inverse);
+    fe_mul(&out->denominator, &out->before[count - 1], &out->sums[count - 1].z);
+    fe_mul(&out->denominator, &out->denominator, &twice.z);
+}
+
+INLINE void odd_multiples_finish(affine *out, const pending_multiples *pending, fe inverse, int count) {
     for (int i = count - 1; i >= 0; i--) {
-        fe_mul(&own_inverse, &inverse, &products[i]);
-        point_rescale(&out[i], &sums[i], &own_inverse);
-        fe_mul(&inverse, &inverse, &sums[i].z);
+        fe own_inverse;
+        fe_mul(&own_inverse, &inverse, &pending->before[i]);
+        fe_mul(&inverse, &inverse, &pending->sums[i].z);
+        point_rescale(&out[i], &pending->sums[i], &own_inverse);
     }
+}
+
+// P, [3]P, [5]P and so on, with one inversion.
+INLINE void odd_multiples(affine *out, const point *p, int count) {
+    pending_multiples pending;
+    fe inverse;
+    odd_multiples_start(&pending, p, count);
+    fe_invert(&inverse, &pending.denominator);
+    odd_multiples_finish(out, &pending, inverse, count);
 }
 
 // A table's image under first_map or second_map, which keep z = 1.

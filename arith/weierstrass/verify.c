@@ -3,6 +3,7 @@
 
 #include "base_table.h"
 #include "decompose.h"
+#include "decompress.h"
 #include "odd_multiples.h"
 
 enum { WIDTH = 5, ENTRIES = 1 << (WIDTH - 2) };
@@ -36,14 +37,34 @@ static int planned_sum(affine *out, const addition_plan *plan) {
     return 0;
 }
 
+// The odd multiples of a compressed point, with one root for both y and the inversion. They start from
+// (x y^2, y^4), which is the point on the isomorphic curve that scales by y. Returns 0, or -1 if there is no
+// y.
+static int key_multiples(affine out[ENTRIES], const uint8_t bytes[COMPRESSED_BYTES]) {
+    point scaled = {.z = {{1}}};
+    pending_multiples pending;
+    fe yy, product, square, inverse, y;
+    if (load_x_and_y_squared(&scaled.x, &yy, bytes))
+        return -1;
+    fe_mul(&scaled.x, &scaled.x, &yy);
+    fe_sqr(&scaled.y, &yy);
+    odd_multiples_start(&pending, &scaled, ENTRIES);
+    fe_mul(&product, &yy, &pending.denominator);
+    fe_mul(&square, &product, &pending.denominator);
+    if (fe_inverse_roots_vartime(&inverse, &square, 1))
+        return -1;
+    fe_mul(&y, &product, &inverse);
+    if (fe_is_odd(&y) != signed_coordinate_sign(bytes))
+        fe_neg(&inverse, &inverse);
+    odd_multiples_finish(out, &pending, inverse, ENTRIES);
+    return 0;
+}
+
 int group_verify_vartime(const uint8_t r[COMPRESSED_BYTES], const uint8_t a[COMPRESSED_BYTES],
                          const uint64_t s[SCALAR_WORDS], const uint64_t c[SCALAR_WORDS]) {
-    affine key, tables[DIMENSION][ENTRIES], sum;
-    point base;
-    if (group_decompress_vartime(&key, a))
+    affine tables[DIMENSION][ENTRIES], sum;
+    if (key_multiples(tables[0], a))
         return -1;
-    point_start(&base, &key, 0);
-    odd_multiples(tables[0], &base, ENTRIES);
     map_table(tables[1], tables[0], ENTRIES, first_map);
 #if DIMENSION >= 4
     map_table(tables[2], tables[0], ENTRIES, second_map);

@@ -47,99 +47,99 @@ pop %rbx
 ret
 .size CRYPTO_NAMESPACE(real_product),.-CRYPTO_NAMESPACE(real_product)
 
-// The square, likewise.
-// void real_square(fe *out, const fe *a)
+// The square.
+// void real_square(fe *a)
 .p2align 6
 .globl CRYPTO_NAMESPACE(real_square)
 .hidden CRYPTO_NAMESPACE(real_square)
 .type CRYPTO_NAMESPACE(real_square),@function
 CRYPTO_NAMESPACE(real_square):
 // v0 = a*a (~2^127)
-mov (%rsi),%rdx
-mulx 8(%rsi),%rax,%rcx
+mov (%rdi),%rdx
+mulx 8(%rdi),%rax,%rcx
 add %rax,%rax
 adc %rcx,%rcx
-mulx (%rsi),%r8,%r9
-add %r9,%rax
-mov 8(%rsi),%rdx
-mulx 8(%rsi),%r9,%r10
-adc %r9,%rcx
-adc $0,%r10
+mulx (%rdi),%rsi,%r8
+add %r8,%rax
+mov 8(%rdi),%rdx
+mulx 8(%rdi),%r8,%r9
+adc %r8,%rcx
+adc $0,%r9
 mov .Lconstants+0(%rip),%rdx
-mulx %rcx,%rcx,%r9
-mulx %r10,%r10,%r11
-add %r9,%r10
-adc $0,%r11
-add %rcx,%r8
-adc %r10,%rax
-adc $0,%r11
+mulx %rcx,%rcx,%r8
+mulx %r9,%r9,%r10
+add %r8,%r9
+adc $0,%r10
+add %rcx,%rsi
+adc %r9,%rax
+adc $0,%r10
 btr $63,%rax
-adc %r11,%r11
-imul $58309,%r11,%r11
-add %r11,%r8
+adc %r10,%r10
+imul $58309,%r10,%r10
+add %r10,%rsi
 adc $0,%rax
-mov %r8,(%rdi)
+mov %rsi,(%rdi)
 mov %rax,8(%rdi)
 ret
 .size CRYPTO_NAMESPACE(real_square),.-CRYPTO_NAMESPACE(real_square)
 
-// The square of the square, likewise.
-// void real_fourth_power(fe *out, const fe *a)
+// The square of the square.
+// void real_fourth_power(fe *a)
 .p2align 6
 .globl CRYPTO_NAMESPACE(real_fourth_power)
 .hidden CRYPTO_NAMESPACE(real_fourth_power)
 .type CRYPTO_NAMESPACE(real_fourth_power),@function
 CRYPTO_NAMESPACE(real_fourth_power):
 // v0 = a*a (~2^127)
-mov (%rsi),%rdx
-mulx 8(%rsi),%rax,%rcx
+mov (%rdi),%rdx
+mulx 8(%rdi),%rax,%rcx
 add %rax,%rax
 adc %rcx,%rcx
-mulx (%rsi),%r8,%r9
-add %r9,%rax
-mov 8(%rsi),%rdx
-mulx 8(%rsi),%r9,%r10
-adc %r9,%rcx
-adc $0,%r10
+mulx (%rdi),%rsi,%r8
+add %r8,%rax
+mov 8(%rdi),%rdx
+mulx 8(%rdi),%r8,%r9
+adc %r8,%rcx
+adc $0,%r9
 mov .Lconstants+0(%rip),%rdx
-mulx %rcx,%rcx,%r9
-mulx %r10,%r10,%r11
-add %r9,%r10
-adc $0,%r11
-add %rcx,%r8
-adc %r10,%rax
-adc $0,%r11
+mulx %rcx,%rcx,%r8
+mulx %r9,%r9,%r10
+add %r8,%r9
+adc $0,%r10
+add %rcx,%rsi
+adc %r9,%rax
+adc $0,%r10
 btr $63,%rax
-adc %r11,%r11
-imul $58309,%r11,%r11
-add %r11,%r8
+adc %r10,%r10
+imul $58309,%r10,%r10
+add %r10,%rsi
 adc $0,%rax
 // v1 = v0*v0 (~2^127)
-mov %r8,%rdx
-mulx %rax,%r11,%r10
-add %r11,%r11
-adc %r10,%r10
-mulx %r8,%r8,%rcx
-add %rcx,%r11
+mov %rsi,%rdx
+mulx %rax,%r10,%r9
+add %r10,%r10
+adc %r9,%r9
+mulx %rsi,%rsi,%rcx
+add %rcx,%r10
 mov %rax,%rdx
 mulx %rax,%rax,%rcx
-adc %rax,%r10
+adc %rax,%r9
 adc $0,%rcx
 mov .Lconstants+0(%rip),%rdx
-mulx %r10,%r10,%rax
-mulx %rcx,%rcx,%r9
+mulx %r9,%r9,%rax
+mulx %rcx,%rcx,%r8
 add %rax,%rcx
-adc $0,%r9
-add %r10,%r8
-adc %rcx,%r11
-adc $0,%r9
-btr $63,%r11
-adc %r9,%r9
-imul $58309,%r9,%r9
-add %r9,%r8
-adc $0,%r11
-mov %r8,(%rdi)
-mov %r11,8(%rdi)
+adc $0,%r8
+add %r9,%rsi
+adc %rcx,%r10
+adc $0,%r8
+btr $63,%r10
+adc %r8,%r8
+imul $58309,%r8,%r8
+add %r8,%rsi
+adc $0,%r10
+mov %rsi,(%rdi)
+mov %r10,8(%rdi)
 ret
 .size CRYPTO_NAMESPACE(real_fourth_power),.-CRYPTO_NAMESPACE(real_fourth_power)
 

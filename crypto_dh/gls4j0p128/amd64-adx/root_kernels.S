@@ -52,114 +52,114 @@ pop %rbx
 ret
 .size CRYPTO_NAMESPACE(real_product),.-CRYPTO_NAMESPACE(real_product)
 
-// The square, likewise.
-// void real_square(fe *out, const fe *a)
+// The square.
+// void real_square(fe *a)
 .p2align 6
 .globl CRYPTO_NAMESPACE(real_square)
 .hidden CRYPTO_NAMESPACE(real_square)
 .type CRYPTO_NAMESPACE(real_square),@function
 CRYPTO_NAMESPACE(real_square):
 // v0 = a*a (~2^128)
-mov (%rsi),%rdx
-mulx 8(%rsi),%rax,%rcx
+mov (%rdi),%rdx
+mulx 8(%rdi),%rax,%rcx
 add %rax,%rax
 adc %rcx,%rcx
-mov .Lconstants+0(%rip),%r8
-adc $0,%r8
-mulx (%rsi),%r9,%r10
-add %r10,%rax
-mov 8(%rsi),%rdx
-mulx 8(%rsi),%r10,%r11
-adc %r10,%rcx
-adc %r11,%r8
+mov .Lconstants+0(%rip),%rsi
+adc $0,%rsi
+mulx (%rdi),%r8,%r9
+add %r9,%rax
+mov 8(%rdi),%rdx
+mulx 8(%rdi),%r9,%r10
+adc %r9,%rcx
+adc %r10,%rsi
 mov .Lconstants+8(%rip),%rdx
-mulx %rcx,%rcx,%r11
-mulx %r8,%r8,%r10
-add %r11,%r8
-adc $0,%r10
-add %rcx,%r9
-adc %r8,%rax
-adc $0,%r10
-imul $40557,%r10,%r10
-add $40557,%r10
-add %r10,%r9
+mulx %rcx,%rcx,%r10
+mulx %rsi,%rsi,%r9
+add %r10,%rsi
+adc $0,%r9
+add %rcx,%r8
+adc %rsi,%rax
+adc $0,%r9
+imul $40557,%r9,%r9
+add $40557,%r9
+add %r9,%r8
 adc $0,%rax
-mov .Lconstants+0(%rip),%r10
-cmovnc .Lconstants+8(%rip),%r10
-sub %r10,%r9
+mov .Lconstants+0(%rip),%r9
+cmovnc .Lconstants+8(%rip),%r9
+sub %r9,%r8
 sbb $0,%rax
-mov %r9,(%rdi)
+mov %r8,(%rdi)
 mov %rax,8(%rdi)
 ret
 .size CRYPTO_NAMESPACE(real_square),.-CRYPTO_NAMESPACE(real_square)
 
-// The square of the square, likewise.
-// void real_fourth_power(fe *out, const fe *a)
+// The square of the square.
+// void real_fourth_power(fe *a)
 .p2align 6
 .globl CRYPTO_NAMESPACE(real_fourth_power)
 .hidden CRYPTO_NAMESPACE(real_fourth_power)
 .type CRYPTO_NAMESPACE(real_fourth_power),@function
 CRYPTO_NAMESPACE(real_fourth_power):
 // v0 = a*a (~2^128)
-mov (%rsi),%rdx
-mulx 8(%rsi),%rax,%rcx
+mov (%rdi),%rdx
+mulx 8(%rdi),%rax,%rcx
 add %rax,%rax
 adc %rcx,%rcx
-mov .Lconstants+0(%rip),%r8
-adc $0,%r8
-mulx (%rsi),%r9,%r10
-add %r10,%rax
-mov 8(%rsi),%rdx
-mulx 8(%rsi),%r10,%r11
-adc %r10,%rcx
-adc %r11,%r8
+mov .Lconstants+0(%rip),%rsi
+adc $0,%rsi
+mulx (%rdi),%r8,%r9
+add %r9,%rax
+mov 8(%rdi),%rdx
+mulx 8(%rdi),%r9,%r10
+adc %r9,%rcx
+adc %r10,%rsi
 mov .Lconstants+8(%rip),%rdx
-mulx %rcx,%rcx,%r11
-mulx %r8,%r8,%r10
-add %r11,%r8
-adc $0,%r10
-add %rcx,%r9
-adc %r8,%rax
-adc $0,%r10
-imul $40557,%r10,%r10
-add $40557,%r10
-add %r10,%r9
+mulx %rcx,%rcx,%r10
+mulx %rsi,%rsi,%r9
+add %r10,%rsi
+adc $0,%r9
+add %rcx,%r8
+adc %rsi,%rax
+adc $0,%r9
+imul $40557,%r9,%r9
+add $40557,%r9
+add %r9,%r8
 adc $0,%rax
-mov .Lconstants+0(%rip),%r10
-cmovnc .Lconstants+8(%rip),%r10
-sub %r10,%r9
+mov .Lconstants+0(%rip),%r9
+cmovnc .Lconstants+8(%rip),%r9
+sub %r9,%r8
 sbb $0,%rax
 // v1 = v0*v0 (~2^128)
-mov %r9,%rdx
-mulx %rax,%r10,%r8
-add %r10,%r10
-adc %r8,%r8
+mov %r8,%rdx
+mulx %rax,%r9,%rsi
+add %r9,%r9
+adc %rsi,%rsi
 mov .Lconstants+0(%rip),%rcx
 adc $0,%rcx
-mulx %r9,%r9,%r11
-add %r11,%r10
+mulx %r8,%r8,%r10
+add %r10,%r9
 mov %rax,%rdx
-mulx %rax,%rax,%r11
-adc %rax,%r8
-adc %r11,%rcx
+mulx %rax,%rax,%r10
+adc %rax,%rsi
+adc %r10,%rcx
 mov .Lconstants+8(%rip),%rdx
-mulx %r8,%r8,%r11
+mulx %rsi,%rsi,%r10
 mulx %rcx,%rcx,%rax
-add %r11,%rcx
+add %r10,%rcx
 adc $0,%rax
-add %r8,%r9
-adc %rcx,%r10
+add %rsi,%r8
+adc %rcx,%r9
 adc $0,%rax
 imul $40557,%rax,%rax
 add $40557,%rax
-add %rax,%r9
-adc $0,%r10
+add %rax,%r8
+adc $0,%r9
 mov .Lconstants+0(%rip),%rax
 cmovnc .Lconstants+8(%rip),%rax
-sub %rax,%r9
-sbb $0,%r10
-mov %r9,(%rdi)
-mov %r10,8(%rdi)
+sub %rax,%r8
+sbb $0,%r9
+mov %r8,(%rdi)
+mov %r9,8(%rdi)
 ret
 .size CRYPTO_NAMESPACE(real_fourth_power),.-CRYPTO_NAMESPACE(real_fourth_power)
 

@@ -12,11 +12,11 @@
 #define real_product CRYPTO_NAMESPACE(real_product)
 void real_product(fe *out, const fe *a, const fe *b);
 
-// The square, likewise. 1S.
+// The square. 1S.
 #define real_square CRYPTO_NAMESPACE(real_square)
-void real_square(fe *out, const fe *a);
+void real_square(fe *a);
 
-// The square of the square, likewise. 2S.
+// The square of the square. 2S.
 #define real_fourth_power CRYPTO_NAMESPACE(real_fourth_power)
-void real_fourth_power(fe *out, const fe *a);
+void real_fourth_power(fe *a);
 #endif

@@ -42,84 +42,84 @@ pop %rbx
 ret
 .size CRYPTO_NAMESPACE(real_product),.-CRYPTO_NAMESPACE(real_product)
 
-// The square, likewise.
-// void real_square(fe *out, const fe *a)
+// The square.
+// void real_square(fe *a)
 .p2align 6
 .globl CRYPTO_NAMESPACE(real_square)
 .hidden CRYPTO_NAMESPACE(real_square)
 .type CRYPTO_NAMESPACE(real_square),@function
 CRYPTO_NAMESPACE(real_square):
 // v0 = a*a (~2^127)
-mov (%rsi),%rdx
-mulx 8(%rsi),%rax,%rcx
+mov (%rdi),%rdx
+mulx 8(%rdi),%rax,%rcx
 add %rax,%rax
 adc %rcx,%rcx
-mulx (%rsi),%r8,%r9
-add %r9,%rax
-mov 8(%rsi),%rdx
-mulx 8(%rsi),%r9,%r10
-adc %r9,%rcx
-adc $0,%r10
+mulx (%rdi),%rsi,%r8
+add %r8,%rax
+mov 8(%rdi),%rdx
+mulx 8(%rdi),%r8,%r9
+adc %r8,%rcx
+adc $0,%r9
 btr $63,%rax
 adc %rcx,%rcx
-adc %r10,%r10
-add %rcx,%r8
-adc %r10,%rax
+adc %r9,%r9
+add %rcx,%rsi
+adc %r9,%rax
 btr $63,%rax
-adc $0,%r8
+adc $0,%rsi
 adc $0,%rax
-mov %r8,(%rdi)
+mov %rsi,(%rdi)
 mov %rax,8(%rdi)
 ret
 .size CRYPTO_NAMESPACE(real_square),.-CRYPTO_NAMESPACE(real_square)
 
-// The square of the square, likewise.
-// void real_fourth_power(fe *out, const fe *a)
+// The square of the square.
+// void real_fourth_power(fe *a)
 .p2align 6
 .globl CRYPTO_NAMESPACE(real_fourth_power)
 .hidden CRYPTO_NAMESPACE(real_fourth_power)
 .type CRYPTO_NAMESPACE(real_fourth_power),@function
 CRYPTO_NAMESPACE(real_fourth_power):
 // v0 = a*a (~2^127)
-mov (%rsi),%rdx
-mulx 8(%rsi),%rax,%rcx
+mov (%rdi),%rdx
+mulx 8(%rdi),%rax,%rcx
 add %rax,%rax
 adc %rcx,%rcx
-mulx (%rsi),%r8,%r9
-add %r9,%rax
-mov 8(%rsi),%rdx
-mulx 8(%rsi),%r9,%r10
-adc %r9,%rcx
-adc $0,%r10
-btr $63,%rax
-adc %rcx,%rcx
-adc %r10,%r10
-add %rcx,%r8
-adc %r10,%rax
-btr $63,%rax
-adc $0,%r8
-adc $0,%rax
-// v1 = v0*v0 (~2^127)
-mov %r8,%rdx
-mulx %rax,%r10,%rcx
-add %r10,%r10
-adc %rcx,%rcx
-mulx %r8,%r8,%r9
-add %r9,%r10
-mov %rax,%rdx
-mulx %rax,%rax,%r9
-adc %rax,%rcx
+mulx (%rdi),%rsi,%r8
+add %r8,%rax
+mov 8(%rdi),%rdx
+mulx 8(%rdi),%r8,%r9
+adc %r8,%rcx
 adc $0,%r9
-btr $63,%r10
+btr $63,%rax
 adc %rcx,%rcx
 adc %r9,%r9
-add %rcx,%r8
-adc %r9,%r10
-btr $63,%r10
+add %rcx,%rsi
+adc %r9,%rax
+btr $63,%rax
+adc $0,%rsi
+adc $0,%rax
+// v1 = v0*v0 (~2^127)
+mov %rsi,%rdx
+mulx %rax,%r9,%rcx
+add %r9,%r9
+adc %rcx,%rcx
+mulx %rsi,%rsi,%r8
+add %r8,%r9
+mov %rax,%rdx
+mulx %rax,%rax,%r8
+adc %rax,%rcx
 adc $0,%r8
-adc $0,%r10
-mov %r8,(%rdi)
-mov %r10,8(%rdi)
+btr $63,%r9
+adc %rcx,%rcx
+adc %r8,%r8
+add %rcx,%rsi
+adc %r8,%r9
+btr $63,%r9
+adc $0,%rsi
+adc $0,%r9
+mov %rsi,(%rdi)
+mov %r9,8(%rdi)
 ret
 .size CRYPTO_NAMESPACE(real_fourth_power),.-CRYPTO_NAMESPACE(real_fourth_power)
 

@@ -7,15 +7,15 @@ void real_product(fe *out, const fe *a, const fe *b) {
     *out = t0;
 }
 
-void real_square(fe *out, const fe *a) {
+void real_square(fe *a) {
     fe t0;
     fe_sqr(&t0, a);
-    *out = t0;
+    *a = t0;
 }
 
-void real_fourth_power(fe *out, const fe *a) {
+void real_fourth_power(fe *a) {
     fe t0, t1;
     fe_sqr(&t0, a);
     fe_sqr(&t1, &t0);
-    *out = t1;
+    *a = t1;
 }

@@ -9,13 +9,17 @@ def real_product(a: Element, b: Element) -> Element:
 
 
 def real_square(a: Element) -> Element:
-    """The square, likewise."""
+    """The square."""
     return a**2
 
 
 def real_fourth_power(a: Element) -> Element:
-    """The square of the square, likewise."""
+    """The square of the square."""
     return (a**2) ** 2
 
 
-REAL_KERNELS = tuple(Kernel(formula, hot=True) for formula in (real_product, real_square, real_fourth_power))
+REAL_KERNELS = (
+    Kernel(real_product),
+    Kernel(real_square, in_place=True),
+    Kernel(real_fourth_power, in_place=True),
+)

@@ -58,7 +58,7 @@ class EllipticProtocols:
     def compressing(self) -> dict[str, Sources]:
         """The builds with compress.h."""
         formats = formats_header(self.scheme, coefficient_macros(self.curve) | self.tables.macros)
-        code = formats | shared(f"{self._folder}/compress.c", "edwards/decompress.h")
+        code = formats | shared(f"{self._folder}/compress.c", f"{self._folder}/decompress.h")
         rooted = with_roots(kernel_field(self.curve.field), self.builds)
         return {name: build | code for name, build in rooted.items()}
 
