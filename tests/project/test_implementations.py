@@ -1,0 +1,80 @@
+"""Every implementation in the tree passes `curvebench check`, and generated files are current.
+
+Nothing here names a primitive: a new one is tested as soon as its directory exists.
+"""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from curvebench import host
+from curvebench.catalog import discover
+from curvebench.config import load_config
+
+ROOT = Path(__file__).parents[2]
+IMPLEMENTATIONS = discover(ROOT)
+# Valgrind cannot decode these. Code that needs one, or that a compiler may use one for, can be `unchecked`.
+UNDECODABLE = {"vpclmulqdq", "avx512f", "gfni"}
+VOLUNTEERED = sorted({"avx512f", "gfni"} & host.cpu_features())
+ONE_LINE = " ".join([load_config().compilers[0], *(f"-mno-{feature}" for feature in VOLUNTEERED)])
+
+
+def check(*options):
+    """The rows of each implementation. The cache is kept, so the matrix reuses what one line has built."""
+    command = [sys.executable, "-m", "curvebench", "check", "--format=json", f"--cache={ROOT}/build/cache"]
+    result = subprocess.run([*command, *options], cwd=ROOT, capture_output=True, text=True, check=False)
+    assert result.returncode in {0, 1}, result.stderr
+    rows = {}
+    for row in json.loads(result.stdout):
+        rows.setdefault("{operation}/{primitive}/{implementation}".format(**row), []).append(row)
+    return rows
+
+
+@pytest.fixture(scope="module")
+def one_line():
+    return check("--compiler", ONE_LINE, "--timeout=600")
+
+
+@pytest.fixture(scope="module")
+def matrix():
+    return check("--config=supercop", "--timeout=600")
+
+
+def require_passed(implementation, rows, lines, may_be_unchecked):
+    if reason := implementation.skip_reason:
+        assert {row["status"] for row in rows} == {"skipped"}
+        pytest.skip(reason)
+    assert sorted(row["compiler"] for row in rows) == sorted(lines)
+    for row in rows:
+        story = f"{row['compiler']}: {row['reason']}"
+        assert (row["status"], row["verified"]) == ("ok", "checksum"), story
+        excused = may_be_unchecked or UNDECODABLE & set(implementation.cpu_features)
+        if not implementation.claims_constant_time:
+            assert row["constant_time"] == "unclaimed", story
+        elif not (excused and row["constant_time"] == "unchecked"):
+            assert row["constant_time"] == "pass", story
+
+
+@pytest.mark.parametrize("implementation", IMPLEMENTATIONS, ids=lambda item: item.path)
+def test_under_one_compiler_line(implementation, one_line):
+    require_passed(implementation, one_line[implementation.path], [ONE_LINE], may_be_unchecked=False)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("implementation", IMPLEMENTATIONS, ids=lambda item: item.path)
+def test_under_every_stock_compiler_line(implementation, matrix):
+    lines = load_config("supercop").compilers
+    require_passed(implementation, matrix[implementation.path], lines, may_be_unchecked=bool(VOLUNTEERED))
+
+
+def test_all_but_peers_and_vartime_code_claim_constant_time():
+    assert len(IMPLEMENTATIONS) > 9
+    for item in IMPLEMENTATIONS:
+        assert item.claims_constant_time == (not item.peer and "vartime" not in item.name), item.path
+
+
+def test_generated_files_are_current():
+    subprocess.run([sys.executable, "-m", "curvebench_scripts.generate", "--check"], cwd=ROOT, check=True)
