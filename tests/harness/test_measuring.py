@@ -46,13 +46,18 @@ def test_hardware_cycles_are_not_scaled():
     ],
 )
 def test_the_second_chain_gives_the_latency(hardware, chains, name, latency):
-    counter = choose_counter(SimpleNamespace(ask=lambda _: [hardware, 1000, *chains * 50]))
+    counter = choose_counter(SimpleNamespace(ask=lambda *_: [hardware, 1000, *chains * 50]))
     assert counter.name.startswith(name)
     assert counter.latency == latency
 
 
+def test_a_hardware_counter_that_stands_still_is_not_used():
+    driver = SimpleNamespace(ask=lambda _, rdpmc: [rdpmc, 1000, *((0, 0) if rdpmc else (2400, 800)) * 50])
+    assert choose_counter(driver).latency == 3
+
+
 def test_chains_that_disagree_leave_ticks_labelled_as_ticks():
-    assert not choose_counter(SimpleNamespace(ask=lambda _: [0, 1000, *(2000, 800) * 50])).counts_cycles
+    assert not choose_counter(SimpleNamespace(ask=lambda *_: [0, 1000, *(2000, 800) * 50])).counts_cycles
 
 
 @pytest.mark.parametrize("count", [6, 9, 30])

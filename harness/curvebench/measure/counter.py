@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import quantiles
+from statistics import fmean, quantiles
 
 from curvebench import host
 from curvebench.driver import Driver
@@ -23,27 +23,28 @@ class Counter:
         return self.name == "rdpmc" or self.latency is not None
 
 
+def _fastest(readings: list[int]) -> float:
+    return quantiles(readings, n=100)[0]
+
+
 def choose_counter(driver: Driver) -> Counter:
-    """A chain of additions, one cycle each, tells how long a multiplication takes, or vouches for rdpmc."""
+    """A chain of additions, one cycle each, vouches for rdpmc, or tells how long a multiplication takes."""
+    hardware, length, *readings = map(int, driver.ask("counters", 1))
+    if hardware and 0.9 < _fastest(readings[1::2]) / length < 2:
+        return Counter("rdpmc", None)
     ticks = "tsc" if host.abi() == "amd64" else "clock"
-    multiplications: list[int] = []
-    additions: list[int] = []
-    for _ in range(50):  # a busy sibling thread delays the additions, so wait for a lull
-        hardware, length, *readings = map(int, driver.ask("counters"))
-        multiplications += readings[0::2]
-        additions += readings[1::2]
-        slow, fast = (quantiles(chain, n=100)[0] for chain in (multiplications, additions))
-        if hardware:
-            return Counter("rdpmc", None) if 0.9 < fast / length < 2 else Counter(ticks, None)
-        latency = round(slow / fast) if fast else 0
-        if latency and abs(slow / fast / latency - 1) < _LATENCY_TOLERANCE:
+    readings = []
+    for _ in range(200):  # a busy sibling thread delays the additions, so wait for a lull
+        readings += map(int, driver.ask("counters", 0)[2:])
+        ratio = _fastest(readings[0::2]) / max(_fastest(readings[1::2]), 1)
+        if (latency := round(ratio)) and abs(ratio / latency - 1) < _LATENCY_TOLERANCE:
             return Counter(f"calibrated-{ticks}", latency)
     return Counter(ticks, None)
 
 
-def _uninterrupted_mean(readings: list[int]) -> float:
-    limit = _UNINTERRUPTED * min(readings)
-    return midmean(reading for reading in readings if reading <= limit)
+def _mean_up_to(limit: float, readings: Sequence[int]) -> float:
+    """The counter's step is a sizeable part of these readings, and only a plain mean cancels it."""
+    return fmean(reading for reading in readings if reading <= limit)
 
 
 def reduce_slice(readings: Sequence[int], counter: Counter, chain_length: int) -> tuple[float, float, int]:
@@ -60,7 +61,9 @@ def reduce_slice(readings: Sequence[int], counter: Counter, chain_length: int) -
     overhead = midmean(empties)
     scale = 1.0
     if counter.latency:
-        chain = _uninterrupted_mean([long_chains[n] for n in beside]) - midmean(short_chains)
+        nearby = [long_chains[n] for n in beside]
+        long_chain = _mean_up_to(_UNINTERRUPTED * min(nearby), nearby)
+        chain = long_chain - _mean_up_to(1.25 * midmean(short_chains), short_chains)
         scale = counter.latency * chain_length / max(chain, 1)
     cycles = (midmean(calls[n] for n in kept) - overhead) * scale
     return (

@@ -97,7 +97,9 @@ class Session:
         with self._core():
             self.counter = self._choose_counter(subjects)
         code = (NATIVE / "counter.c").read_bytes()
-        self._history_key = digest("probe", host.name(), host.cpu_identity(), self.counter.name, code)
+        self._history_key = digest(
+            "probe", host.name(), host.cpu_identity(), host.core_type(self.cpu), self.counter.name, code
+        )
         self._history: list[float] = cache.recall(self._history_key) or []
         self.quiet_probe = 0.0  # the contention probe's cycles on an undisturbed core
 

@@ -63,10 +63,11 @@ REFERENCE_CODE void contention_probe(void) {
     }
 }
 
-/* counters -> whether rdpmc works, the chains' length, and pairs of their readings */
+/* counters TRY_RDPMC -> whether rdpmc works, the chains' length, and pairs of their readings */
 void serve_counters(void) {
     enum { ROUNDS = 256, TRIALS = 200 };
-    int hardware = open_hardware_counter();
+    counter_page = NULL;
+    int hardware = next_number() && open_hardware_counter();
     reply(" %d %d", hardware, ROUNDS * CHAIN_ROUND);
     for (int trial = 0; trial < TRIALS; trial++) {
         uint64_t multiplications = 0, additions = 0;
