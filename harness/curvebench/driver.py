@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import TimeoutExpired
 from typing import Self
 
 from curvebench.errors import UserError
@@ -72,6 +73,13 @@ class Driver:
                 self._socket.sendall("".join(f"{request}\n" for request in batch).encode())
             for _ in batch:
                 yield self._reply()
+
+    def finish(self) -> None:
+        """Lets the process end by itself, so that a wrapper can write its files."""
+        self._socket.shutdown(socket.SHUT_WR)
+        self._read_line()
+        with suppress(TimeoutExpired):
+            self._child.wait(self._limits.seconds)
 
     def errors(self) -> str:
         return os.pread(self._stderr, 1 << 16, 0).decode(errors="replace")

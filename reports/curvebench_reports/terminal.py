@@ -8,7 +8,7 @@ from tabulate import tabulate
 from curvebench.results import Row
 from curvebench_reports.ranking import Entry, Ranking, rank
 
-_COUNTERS = {
+COUNTERS = {
     "rdpmc": "core cycles, from the hardware counter",
     "calibrated-tsc": "core cycles, from calibrated time-stamp ticks",
     "calibrated-clock": "core cycles, from a calibrated clock",
@@ -126,7 +126,7 @@ def _ranking(ranking: Ranking, labels: dict[str, str]) -> str:
 def _heading(rows: list[Row], counter: str) -> str:
     row = rows[-1]
     compilers = {row["compiler"] for row in rows}
-    lines = [f"{row['host']} ({row.get('cpu') or 'CPU unknown'}): {_COUNTERS.get(counter, counter)}"]
+    lines = [f"{row['host']} ({row.get('cpu') or 'CPU unknown'}): {COUNTERS.get(counter, counter)}"]
     if len(compilers) == 1:
         lines.append(f"{row['compiler']} ({row.get('compiler_version') or 'version unknown'})")
     yardsticks = sorted({row["yardstick"] for row in rows if row["yardstick_ratio"]})

@@ -18,6 +18,8 @@ test)
     program clang clang
     program git git
     program valgrind valgrind
+    # Ubuntu has a package for each kernel; without perf, the tests of `profile` are skipped.
+    if grep -qsx ID=debian /etc/os-release; then program perf linux-perf; fi
     header openssl/evp.h libssl-dev
     header sodium.h libsodium-dev
     ;;

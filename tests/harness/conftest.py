@@ -1,4 +1,5 @@
 import pytest
+from toy_repository import ToyRepository
 from toy_tree import ToyTree
 
 
@@ -20,3 +21,8 @@ def toys(tmp_path, harness_cache, monkeypatch):
     monkeypatch.setenv("CURVEBENCH_LOCK", str(tmp_path / "lock"))
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # the command is started many times
     return ToyTree(tmp_path, harness_cache)
+
+
+@pytest.fixture
+def repo(toys):
+    return ToyRepository(toys.directory, toys.cache)

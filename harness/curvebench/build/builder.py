@@ -178,10 +178,12 @@ class Builder:
             build.result.details["data_bytes"] = sum(data for _, data in sizes)
 
     def _padding(self, layout: int) -> Unit:
-        """Moves the code and the tables that are linked after it, by whole cache lines."""
+        """Moves the code and the tables that are linked after it: four layouts start at each quarter
+        of a cache line, where the code's own alignment allows."""
         shifts = random.Random(layout)
         text = "".join(
-            f".section {name}\n.skip {64 * shifts.randrange(1, 64)}\n" for name in (".text", ".rodata")
+            f".section {name}\n.skip {64 * shifts.randrange(1, 64) + 16 * (layout % 4)}\n"
+            for name in (".text", ".rodata")
         )
         source = self.planner.pool.add(f'{text}.section .note.GNU-stack,"",%progbits\n'.encode())
         return Unit("padding.s", {"padding.s": source}, self._driver_compiler)

@@ -91,5 +91,6 @@ int emulate_cpu_query(int signal_number, void *context);
 void serve_counters(void);
 void serve_start_timing(void);
 void serve_time(void);
+void serve_repeat(void);
 
 #endif

@@ -92,6 +92,7 @@ static const struct {
     {"counters", serve_counters, 1},
     {"start-timing", serve_start_timing, 1},
     {"time", serve_time, 0},
+    {"repeat", serve_repeat, 0},
 };
 
 int main(void) {

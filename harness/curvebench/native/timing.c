@@ -144,3 +144,27 @@ void serve_time(void) {
               (long long)trial->short_chain, (long long)trial->long_chain, (long long)trial->call);
     }
 }
+
+/* repeat FUNCTION MESSAGE_BYTES MILLISECONDS -> the calls made. For a profiler, which sees the whole
+   process: the calls go round as many inputs as can be made in a thousandth of the time. */
+void serve_repeat(void) {
+    const uint64_t began = nanoseconds(CLOCK_PROCESS_CPUTIME_ID);
+    const Function *function = next_function();
+    const size_t message_bytes = next_number();
+    const uint64_t duration = next_number() * 1000000;
+    size_t count = 0, calls = 0;
+    do {
+        prepare(&trials[count++], function, message_bytes);
+    } while (count < MAX_CALLS && nanoseconds(CLOCK_PROCESS_CPUTIME_ID) - began < duration / 1000);
+    running = function;
+    do {
+        for (size_t i = 0; i < count; i++, calls++) {
+            const uint64_t *word = trials[i].frame.words;
+            if (((Entry)function->entry)(word[0], word[1], word[2], word[3], word[4], word[5])) {
+                fail("%s refuses valid inputs", function->name);
+            }
+        }
+    } while (nanoseconds(CLOCK_PROCESS_CPUTIME_ID) - began < duration);
+    running = NULL;
+    reply(" %zu", calls);
+}

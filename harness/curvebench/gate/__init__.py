@@ -1,0 +1,1 @@
+"""Compares revisions of a tree side by side. docs/regressions.md explains the method."""

@@ -1,0 +1,193 @@
+"""The results of compare, history and bisect, for a terminal or a pull request."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from tabulate import tabulate
+
+from curvebench.results import Row
+from curvebench_reports.terminal import COUNTERS, compiler_labels, path, plain, table
+
+_WORST_FIRST = (
+    "broken",
+    "removed",
+    "slower",
+    "inconclusive",
+    "faster",
+    "added",
+    "unchanged",
+    "identical",
+    None,
+)
+_REGRESSIONS = _WORST_FIRST[:3]
+_NUMERIC = ("base", "head", "figure", "ratio", "interval", "drift")
+_NAMES = ("implementation", "compiler", "commit", "metric")
+_LONGEST_CELL = 200
+_MOST_MARKDOWN = 60_000  # GitHub refuses a comment of more than 65,536 characters
+
+
+@dataclass
+class Page:
+    headline: str
+    tables: list[tuple[str, list[dict[str, str]]]]  # a title, and the lines by column
+    notes: list[str]
+
+
+def _tally(rows: Iterable[Row]) -> str:
+    counts = Counter(row["verdict"] for row in rows)
+    return ", ".join(f"{counts[name]} {name or 'skipped'}" for name in _WORST_FIRST if counts[name])
+
+
+def _headline(rows: Sequence[Row]) -> str:
+    verdicts = {row["verdict"] for row in rows}
+    if verdicts.intersection(_REGRESSIONS):
+        return f"Regression: {_tally(rows)}"
+    if "inconclusive" in verdicts:
+        return f"Inconclusive: {_tally(rows)}"
+    return f"{'No regression' if any(verdicts) else 'Nothing could run'}: {_tally(rows)}"
+
+
+def _metric(row: Row) -> str:
+    return (
+        "" if not row.get("metric") else row["metric"] + ("" if row["bytes"] is None else f" {row['bytes']}B")
+    )
+
+
+def _figure(row: Row, key: str) -> str:
+    return f"{'!' if row['disturbed'] else ''}{row[key]:,.0f}" if row.get(key) else ""
+
+
+def _judgement(row: Row) -> dict[str, str]:
+    is_timed = row["ratio"] is not None and row["verdict"] != "identical"
+    return {
+        "ratio": f"{row['ratio']:.4f}" if is_timed else "",
+        "interval": f"{row['ratio_low']:.4f} to {row['ratio_high']:.4f}" if is_timed else "",
+        "verdict": row["verdict"] or "skipped",
+    }
+
+
+def _notes(rows: Sequence[Row]) -> list[str]:
+    counters = sorted({COUNTERS[row["counter"]] for row in rows if row.get("counter")})
+    machine = next((f"{row['host']} ({row['cpu']})" for row in rows if row.get("cpu")), "")
+    notes = [f"{machine}: {'; '.join(counters)}."] if counters else []
+    if any(row["ratio"] and row["verdict"] != "identical" for row in rows):
+        notes.append(f"Threshold {rows[0]['threshold']:g}%. All the intervals hold together at 99%.")
+    if any(row.get("disturbed") for row in rows):
+        notes.append("!: the core was shared for most of the time, so the figures may be too high.")
+    if any(row["verdict"] == "inconclusive" for row in rows):
+        notes.append("inconclusive: the interval reaches past the threshold. A larger --budget narrows it.")
+    return notes
+
+
+def comparison_page(rows: Sequence[Row]) -> Page:
+    """The worst comes first. Many builds that were not timed are only counted."""
+    labels = compiler_labels(rows)
+    untouched = [row for row in rows if row["verdict"] in ("identical", None)]
+    shown = (
+        rows if len(untouched) <= 10 else [row for row in rows if row["verdict"] not in ("identical", None)]
+    )
+    lines = [
+        {"implementation": path(row), "compiler": labels[row["compiler"]], "metric": _metric(row)}
+        | {"base": _figure(row, "cycles_at_base"), "head": _figure(row, "cycles")}
+        | _judgement(row)
+        | {"reason": row["reason"] or ""}
+        for row in sorted(shown, key=lambda row: (_WORST_FIRST.index(row["verdict"]), -(row["ratio"] or 0)))
+    ]
+    head = rows[0]["commit"][:10] if rows[0]["commit"] else "the working tree"
+    return Page(_headline(rows), [(f"From {rows[0]['base'][:10]} to {head}", lines)], _notes(rows))
+
+
+def bisection_page(rows: Sequence[Row], culprits: Mapping[str, str]) -> Page:
+    """`culprits` gives the subject of each commit that may be the first bad one."""
+    page = comparison_page(rows)
+    if len(culprits) == 1:
+        ((commit, subject),) = culprits.items()
+        page.headline = f"The first bad commit is {commit}: {subject}"
+        if not any(row["verdict"] in _REGRESSIONS for row in rows):
+            page.notes.insert(0, "Smaller steps add up here and cross the threshold: history shows them all.")
+    elif culprits:
+        page.headline = f"The first bad commit is one of {len(culprits)}; some could not be tested"
+        page.tables.insert(0, ("Candidates", [{"commit": c, "subject": s} for c, s in culprits.items()]))
+    return page
+
+
+def history_page(rows: Sequence[Row]) -> Page:
+    """A table for each build and metric, with a line for each commit."""
+    labels = compiler_labels(rows)
+    builds: dict[tuple[str, str], list[Row]] = {}
+    for row in rows:
+        builds.setdefault((path(row), labels[row["compiler"]]), []).append(row)
+    tables = []
+    for (name, compiler), own in builds.items():
+        for metric in dict.fromkeys(filter(None, map(_metric, own))) or [""]:
+            lines = [
+                {
+                    "commit": row["commit"][:10],
+                    "subject": row["subject"][:50],
+                    "figure": _figure(row, "cycles"),
+                }
+                | _judgement(row)
+                | {"drift": f"{row['drift']:.4f}" if "drift" in row else "", "reason": row["reason"] or ""}
+                for row in own
+                if _metric(row) in (metric, "")
+            ]
+            tables.append((", ".join(filter(None, (name, compiler, metric))), lines))
+    notes = _notes(rows)
+    if any(row["ratio"] and row["verdict"] != "identical" for row in rows):
+        notes.append(
+            "ratio: to the commit before. drift: to the last commit that was slower, faster or added."
+        )
+    return Page(_headline(rows), tables, notes)
+
+
+def as_text(page: Page) -> str:
+    parts = []
+    for title, lines in page.tables:
+        headers = list(lines[0]) if lines else []
+        right = [n for n, header in enumerate(headers) if header in _NUMERIC]
+        body = table(headers, [list(line.values()) for line in lines], right) if lines else ""
+        parts.append(f"{plain(title)}\n{body}")
+    return "\n".join([*parts, "".join(f"{plain(line)}\n" for line in [*page.notes, page.headline])])
+
+
+def _code(text: str) -> str:
+    """In a code span GitHub acts on no mention, link or markup."""
+    text = plain(text)[:_LONGEST_CELL].replace("`", "'")
+    return f"`{text}`" if text.strip() else ""
+
+
+def _prose(text: str) -> str:
+    """Plain words as they are; anything that could be markup, a link or an emoji, as code."""
+    is_plain = re.fullmatch(r"([A-Za-z0-9 ,;%()'!-]|[.:](?![A-Za-z]))*", text)
+    return text if is_plain else _code(text)
+
+
+def _cell(header: str, text: str) -> str:
+    if header == "verdict":
+        return f"**{text}**" if text in (*_REGRESSIONS, "inconclusive") else text
+    if header in _NUMERIC:
+        return text
+    return re.sub(r"\\*\|", r"\\|", _code(text) if header in _NAMES else _prose(text))
+
+
+def as_markdown(page: Page) -> str:
+    text = ""
+    for title, lines in page.tables:
+        text += f"{_prose(title)}\n\n"
+        if headers := [name for name in (lines[0] if lines else ()) if any(line[name] for line in lines)]:
+            cells = [[_cell(header, line[header]) for header in headers] for line in lines]
+            sides = ["right" if header in _NUMERIC else "left" for header in headers]
+            padded = tabulate(cells, headers, "pipe", disable_numparse=True, colalign=sides)
+            text += (
+                re.sub(r" +\| +| +\|$", " | ", padded, flags=re.MULTILINE).replace(" \n", "\n").rstrip()
+                + "\n\n"
+            )
+    if len(text) > _MOST_MARKDOWN:
+        text = (
+            text[:_MOST_MARKDOWN].rpartition("\n")[0]
+            + "\n\nThe rest is left out; `--format json` has it.\n\n"
+        )
+    notes = "".join(f"- {_prose(note)}\n" for note in page.notes)
+    return f"### {_prose(page.headline)}\n\n{text}{notes}"
