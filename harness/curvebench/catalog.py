@@ -33,6 +33,10 @@ class Primitive:
     name: str
     directory: Path
 
+    @property
+    def path(self) -> str:
+        return f"{self.operation.name}/{self.name}"
+
     @cached_property
     def _manifest(self) -> dict[str, Any]:
         return _manifest(self.directory, _PRIMITIVE_KEYS)
@@ -68,8 +72,12 @@ class Implementation:
         return self.primitive.operation
 
     @property
+    def tree(self) -> Path:
+        return self.primitive.directory.parents[1]
+
+    @property
     def path(self) -> str:
-        return f"{self.operation.name}/{self.primitive.name}/{self.name}"
+        return f"{self.primitive.path}/{self.name}"
 
     @cached_property
     def _manifest(self) -> dict[str, Any]:
@@ -134,11 +142,18 @@ def walk(top: Path) -> Iterator[tuple[str, list[str]]]:
 
 
 def implementations_of(primitive: Primitive) -> list[Implementation]:
-    if not _switched_on(primitive.directory):
+    if not (_switched_on(primitive.directory) and _switched_on(primitive.directory.parent)):
         return []
     names = [name for name, files in walk(primitive.directory) if name and "api.h" in files]
     found = [Implementation(primitive, name, primitive.directory / name) for name in names]
     return [implementation for implementation in found if _switched_on(implementation.directory)]
+
+
+def subroutine_named(header: str, tree: Path) -> Primitive | None:
+    """The primitive that a name such as crypto_hash_sha512.h stands for, whether or not the tree has it."""
+    match = re.fullmatch(r"(crypto_[a-z]+)_([a-z0-9]+)(_publicinputs)?\.h", header)
+    operation = match and find_operation(match[1])
+    return Primitive(operation, match[2], tree / match[1] / match[2]) if match and operation else None
 
 
 def discover(tree: Path) -> list[Implementation]:
@@ -155,11 +170,15 @@ def _is_tree(directory: Path) -> bool:
     return any((directory / name).is_dir() for name in operation_names())
 
 
+def surrounding_tree() -> Path | None:
+    here = Path.cwd()
+    return next(filter(_is_tree, (here, *here.parents)), None)
+
+
 def find_tree(given: Path | None = None) -> Path:
     """The given tree, else the one around the current directory, else the built-in one."""
     if given is None:
-        here = Path.cwd()
-        return next(filter(_is_tree, (here, *here.parents)), builtin_tree())
+        return surrounding_tree() or builtin_tree()
     if not _is_tree(given):
         raise UserError(
             f"{given} is not an eBACS tree: it has no directory {' or '.join(operation_names())}."

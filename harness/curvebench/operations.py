@@ -1,13 +1,14 @@
-"""The operations (crypto_dh, ...). Each is described by one file in native/operations/."""
+"""The operations (crypto_dh, ...). Each that can be timed is described by one file in native/operations/."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 from curvebench.paths import NATIVE
 
 _DIRECTORY = NATIVE / "operations"
+_INTERFACES = NATIVE / "subroutines" / "interfaces.toml"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Operation:
     functions: dict[str, list[Parameter]]
     tests: dict[str, list[int]]  # small and big: loops, longest message
     metrics: dict[str, str]  # SUPERCOP's series name: the function timed
+    prototypes: dict[str, str] = field(default_factory=dict)  # in place of `functions`, if it is only called
 
     def inputs(self, function: str) -> list[Parameter]:
         return [parameter for parameter in self.functions[function] if parameter.role != "out"]
@@ -47,14 +49,13 @@ def operation_names() -> list[str]:
 
 @cache
 def find_operation(name: str) -> Operation | None:
-    """A C file opens with its description in TOML. A subroutine's interface alone is a TOML file."""
+    """A C file opens with its description in TOML. Those that are only called have just an interface."""
     if (source := _DIRECTORY / f"{name}.c").exists():
-        text = source.read_text().partition("/// operation")[2].partition("///")[0]
-    elif (source := _DIRECTORY / f"{name}.toml").exists():
-        text = source.read_text()
+        table = tomllib.loads(source.read_text().partition("/// operation")[2].partition("///")[0])
+    elif interface := tomllib.loads(_INTERFACES.read_text()).get(name):
+        return Operation(name, _INTERFACES, interface["sizes"], [], {}, {}, {}, interface["prototypes"])
     else:
         return None
-    table = tomllib.loads(text)
     functions = {key: [Parameter.parse(item) for item in items] for key, items in table["functions"].items()}
     return Operation(
         name=name,

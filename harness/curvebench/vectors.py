@@ -26,7 +26,11 @@ def _parse(entry: object, operation: Operation, where: str) -> Vector:
         raise UserError(f"{where} must be an object with the keys {', '.join(_KEYS)}.")
     validate(entry, _KEYS, where, required=("name", "function", "inputs", "returns"))
     function = entry["function"]
-    testable = [name for name in operation.functions if operation.inputs(name)]
+    testable = [
+        name
+        for name, parameters in operation.functions.items()
+        if len(parameters) == len(operation.inputs(name)) + 1
+    ]
     if function not in testable:
         raise UserError(f"{where}: function must be {' or '.join(testable)}.")
     names = [parameter.name for parameter in operation.inputs(function)]

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from curvebench import host
 from curvebench.build import elf
+from curvebench.build.audition import Auditions
 from curvebench.build.compilers import Compiler, driver_compiler
-from curvebench.build.objects import Unit
-from curvebench.build.plan import GLUE, Plan, Planner
+from curvebench.build.objects import Unit, link_program
+from curvebench.build.plan import Plan, Planner
 from curvebench.build.sources import Folder, files_under
 from curvebench.cache import Cache, digest, stamp
 from curvebench.catalog import Implementation
@@ -59,7 +60,7 @@ class Builder:
         self.compilers = compilers
         self.cache = cache
         self.workers = workers
-        self.planner = Planner()
+        self.planner = Planner(Auditions(compilers[0], cache, workers))
         self._driver_compiler = driver_compiler(compilers[0], cache)
         self._drivers: dict[Operation, Path] = {}
         self._faults: dict[
@@ -95,7 +96,9 @@ class Builder:
         builds = []
         for compiler in self.compilers:
             result = Result(primitive.operation.name, primitive.name, implementation.name, compiler.line)
-            result.constant_time = "unchecked" if implementation.claims_constant_time else "unclaimed"
+            result.constant_time = (
+                "unchecked" if (plan or implementation).claims_constant_time else "unclaimed"
+            )
             result.details = {
                 "compiler_version": compiler.version,
                 "security_bits": primitive.security_bits,
@@ -108,10 +111,7 @@ class Builder:
                 result.reject("skipped", f"is C++, and {program} is not installed")
             else:
                 plans = plan.with_subroutines()
-                build.units = [
-                    plan.unit(GLUE, compiler),
-                    *(unit for p in plans for unit in p.units(compiler)),
-                ]
+                build.units = plan.all_units(compiler)
                 result.details["subroutines"] = " ".join(p.implementation.path for p in plans[1:])
             builds.append(build)
         return builds
@@ -160,7 +160,8 @@ class Builder:
         fault = next((self._faults[unit.key] for unit in build.units if unit.key in self._faults), None)
         if fault:
             build.log = fault.output
-            build.result.reject("failed", f"does not compile: {fault}")
+            excuse = build.plan.excuse(fault.output)
+            build.result.reject("skipped" if excuse else "failed", excuse or f"does not compile: {fault}")
             return
         try:
             build.layouts = [self._link(build, 0)]
@@ -189,27 +190,19 @@ class Builder:
         return Unit("padding.s", {"padding.s": source}, self._driver_compiler)
 
     def _link(self, build: Build, layout: int) -> Path:
-        """As in SUPERCOP, the objects go through an archive, so one that nothing refers to is left out."""
         assert build.plan
         glue, *members = build.units
         first = [glue, self._padding(layout)] if layout else [glue]
-        plans = build.plan.with_subroutines()
-        is_cxx = any(plan.compiler(build.compiler) != build.compiler for plan in plans)
-        command = (build.compiler.for_cxx() if is_cxx else build.compiler).command
-        flags = [*(flag for plan in plans for flag in plan.link_flags), "-lm", *(["-s"] if layout else [])]
+        command = build.plan.compiler(build.compiler).command
+        flags = [*build.plan.all_link_flags(), "-lm", *(["-s"] if layout else [])]
         driver = self._drivers[build.implementation.operation]
         if layout:  # subroutines stay last, since an implementation may define the same symbols
             own = members[: len(build.plan.sources)]
             members[: len(own)] = random.Random(layout).sample(own, len(own))
 
         def link(directory: Path) -> Path:
-            names = [f"{n}-{Path(unit.name).stem}.o" for n, unit in enumerate(members)]
-            for name, unit in zip(names, members, strict=True):
-                (directory / name).symlink_to(unit.compile(self.cache))
-            run_tool(["ar", "rcs", "objects.a", *names], directory)
             objects = [driver, *(unit.compile(self.cache) for unit in first)]
-            run_tool([*command, *objects, "objects.a", *flags, "-o", "program"], directory)
-            return directory / "program"
+            return link_program(command, objects, members, flags, self.cache, directory)
 
         keys = [unit.key for unit in (*first, *members)]
         return self.cache.file(

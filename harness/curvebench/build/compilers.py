@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -97,3 +98,11 @@ def driver_compiler(fallback: Compiler, cache: Cache) -> Compiler:
     except ToolError:
         compiler = fallback
     return compiler.with_flags(["-O2", "-fPIE", "-D_GNU_SOURCE"])
+
+
+def subroutine_compiler(fallback: Compiler, cache: Cache) -> Compiler:
+    """As in SUPERCOP, a tree's subroutine is built once for the host, whichever line its caller is built with."""
+    for line in ("cc -march=native", "cc"):
+        with suppress(ToolError):
+            return _try_compiler(f"{line} -O3 -fwrapv -fPIC -fPIE -gdwarf-4", cache)
+    return fallback

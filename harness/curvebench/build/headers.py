@@ -25,7 +25,7 @@ def definitions(namespace: str) -> list[str]:
 
 
 def _suffixes(operation: Operation) -> list[str]:
-    functions = [function.removeprefix(operation.name) for function in operation.functions]
+    functions = [function.removeprefix(operation.name) for function in _prototypes(operation)]
     return functions + [f"_{name}" for name in (*operation.sizes, *operation.flags)]
 
 
@@ -33,6 +33,17 @@ def _c_types(parameter: Parameter) -> str:
     if parameter.role == "out":
         return "unsigned char *" + (", unsigned long long *" if parameter.variable else "")
     return "const unsigned char *" + (", unsigned long long" if parameter.variable else "")
+
+
+def _prototypes(operation: Operation) -> dict[str, str]:
+    """Each function's type, as in `int (const unsigned char *)`."""
+    described = {
+        name: f"int ({', '.join(map(_c_types, items))})" for name, items in operation.functions.items()
+    }
+    return described | {
+        name: text.replace("u8", "unsigned char").replace("ull", "unsigned long long")
+        for name, text in operation.prototypes.items()
+    }
 
 
 def _with_c_linkage(lines: list[str]) -> list[str]:
@@ -61,8 +72,8 @@ def primitive_header(implementation: Implementation, api: bytes, namespace: str,
     operation = implementation.operation
     sizes = api.decode("utf-8-sig", errors="surrogateescape")
     prototypes = [
-        f"extern int {namespace}{function.removeprefix(operation.name)}({', '.join(map(_c_types, parameters))});"
-        for function, parameters in operation.functions.items()
+        "extern " + text.replace("(", f"{namespace}{function.removeprefix(operation.name)}(") + ";"
+        for function, text in _prototypes(operation).items()
     ]
     lines = [
         re.sub(r"(?<=[ \t])CRYPTO_(?!(SHARED_)?NAMESPACE|ALIGN\b)", f"{namespace}_", sizes),

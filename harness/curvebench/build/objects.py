@@ -1,5 +1,6 @@
 """One source file, compiled."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -50,3 +51,20 @@ class Unit:
             return directory / ".object"
 
         return cache.file(self.key, ".o", make)
+
+
+def link_program(
+    command: Sequence[str],
+    objects: Sequence[Path],
+    members: Sequence[Unit],
+    flags: Sequence[str],
+    cache: Cache,
+    directory: Path,
+) -> Path:
+    """As in SUPERCOP, the members go through an archive, so one that nothing refers to is left out."""
+    names = [f"{n}-{Path(unit.name).stem}.o" for n, unit in enumerate(members)]
+    for name, unit in zip(names, members, strict=True):
+        (directory / name).symlink_to(unit.compile(cache))
+    run_tool(["ar", "rcs", "objects.a", *names], directory)
+    run_tool([*command, *objects, "objects.a", *flags, "-o", "program"], directory)
+    return directory / "program"

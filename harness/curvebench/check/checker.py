@@ -52,7 +52,7 @@ class Checker:
         for rivals in unverified.values():
             vote([build.result for build in rivals])
         if self.config.constant_time:
-            claimants = [build for build in builds if build.implementation.claims_constant_time]
+            claimants = [build for build in builds if build.result.constant_time != "unclaimed"]
             self.workers.each("Checking constant time", self._check_constant_time, _alike(claimants))
 
     def _check_correctness(self, alike: list[Build]) -> None:

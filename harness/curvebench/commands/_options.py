@@ -24,7 +24,7 @@ def together(*decorators: Decorator) -> Decorator:
     return decorate
 
 
-def _writable(_context: click.Context, _parameter: click.Parameter, path: Path | None) -> Path | None:
+def writable(_context: click.Context, _parameter: click.Parameter, path: Path | None) -> Path | None:
     if path and not path.parent.is_dir():
         raise click.BadParameter(f"there is no directory {path.parent}.")
     return path
@@ -76,7 +76,7 @@ building = together(
     cache,
 )
 destination: Decorator = click.option(
-    "-o", "--output", type=FILE, callback=_writable, metavar="PATH", help="Write there, not to stdout."
+    "-o", "--output", type=FILE, callback=writable, metavar="PATH", help="Write there, not to stdout."
 )
 # Pass these on to _output.emit.
 output = together(

@@ -10,17 +10,19 @@ from curvebench.results import Row
 from curvebench_reports.formats import FORMATS, format_for
 
 
-def write(text: str, output: Path | None) -> None:
+def write(content: str | bytes, output: Path | None) -> None:
     """A file is replaced whole, so a full disk leaves the old one."""
     if output is None:
-        click.echo(text, nl=False, color=True)  # or click would strip escape sequences from the data
-    elif output.exists() and not output.is_file():
-        output.write_text(text, encoding="utf-8")
+        click.echo(content, nl=False, color=True)  # or click would strip escape sequences from the data
+        return
+    data = content.encode() if isinstance(content, str) else content
+    if output.exists() and not output.is_file():
+        output.write_bytes(data)
     else:
         target = output.resolve()
         with tempfile.TemporaryDirectory(prefix=".curvebench-", dir=target.parent) as scratch:
             draft = Path(scratch) / target.name
-            draft.write_text(text, encoding="utf-8")
+            draft.write_bytes(data)
             draft.replace(target)
 
 

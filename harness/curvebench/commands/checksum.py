@@ -24,7 +24,7 @@ def _obstacle(builds: Sequence[Build]) -> str | None:
 
 
 def _record(primitive: Primitive, builds: Sequence[Build]) -> bool:
-    name = f"{primitive.operation.name}/{primitive.name}"
+    name = primitive.path
     if obstacle := _obstacle(builds):
         click.echo(plain(f"{name}: not written. {obstacle}."))
         return False

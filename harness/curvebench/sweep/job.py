@@ -11,8 +11,9 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from curvebench.build.dependencies import dependencies
 from curvebench.build.sources import files_under
-from curvebench.catalog import Implementation
+from curvebench.catalog import Implementation, implementations_of
 from curvebench.config import Config
 from curvebench.paths import PACKAGE
 from curvebench.pipeline import new_run
@@ -23,7 +24,12 @@ _STAYS_HERE = ("tree/", "commands/")
 
 
 def _tree_files(implementations: Sequence[Implementation]) -> dict[str, Path]:
-    files = {}
+    subroutines, headers = dependencies(implementations)
+    implementations = [
+        *implementations,
+        *(item for called in subroutines for item in implementations_of(called)),
+    ]
+    files = {f"include/{path.name}": path for path in headers}
     for primitive in dict.fromkeys(item.primitive for item in implementations):
         _ = primitive.checksums, load_vectors(primitive)  # a bad file is reported once, here
         own = [path for path in primitive.directory.iterdir() if path.is_file()]

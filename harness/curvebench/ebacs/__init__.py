@@ -1,0 +1,1 @@
+"""To and from eBACS: new implementations, submissions, and SUPERCOP's data files."""
