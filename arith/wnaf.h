@@ -14,7 +14,9 @@
 // Scalars have at most 256 bits. One of b bits and width w takes at most b/w + 1 additions.
 enum { PLAN_POSITIONS = 257, PLAN_ADDITIONS = 320 };
 
-typedef enum { ENTRY, COMB_ENTRY } entry_type;
+// A type of entry is known by its size, so types of one size must be the same.
+typedef uint32_t entry_type;
+enum { ENTRY = sizeof(entry), COMB_ENTRY = sizeof(comb_entry) };
 
 typedef struct {
     const void *entry;
@@ -47,7 +49,6 @@ INLINE void plan_add_vartime(addition_plan *plan, int position, const void *term
 INLINE void plan_folded_wnaf_vartime(addition_plan *plan, const uint64_t *k, int words, uint64_t negate,
                                      int width, const void *tables, entry_type type, int span) {
     enum { STRIDE = 32 };
-    const size_t size = type == ENTRY ? sizeof(entry) : sizeof(comb_entry);
     const uint64_t entries = (uint64_t)1 << (width - 2);
     uint64_t carry = 0;
     for (int position = 0; position < 64 * words || carry;) {
@@ -59,7 +60,7 @@ INLINE void plan_folded_wnaf_vartime(addition_plan *plan, const uint64_t *k, int
         uint64_t digit = (rest >> zeros) % ((uint64_t)1 << width);
         carry = digit >> (width - 1);
         uint64_t index = ((uint64_t)(position / span) * entries) + ((digit ^ -carry) >> 1) % entries;
-        plan_add_vartime(plan, position % span, (const char *)tables + index * size, type, carry ^ negate);
+        plan_add_vartime(plan, position % span, (const char *)tables + index * type, type, carry ^ negate);
         position += width;
     }
 }
@@ -70,29 +71,33 @@ INLINE void plan_wnaf_vartime(addition_plan *plan, const uint64_t *k, int words,
     plan_folded_wnaf_vartime(plan, k, words, negate, width, table, type, PLAN_POSITIONS);
 }
 
-// The sum of all that was planned. Returns 0, and leaves `out` alone, if nothing was.
-INLINE int interleave_vartime(point *out, const addition_plan *plan) {
+// The loop, for any form of the sum. Returns 0, and leaves `sum` alone, if nothing was planned.
+INLINE int follow_plan_vartime(void *sum, const addition_plan *plan, void (*twice)(void *sum),
+                               void (*add)(void *sum, const planned_addition *step, int is_first)) {
     int started = 0;
     for (int position = plan->length - 1; position >= 0; position--) {
-        int i = plan->first[position], doubles = started;
-#ifdef point_double_add // A group whose two types of entry are one may have a formula for both steps at once.
-        if (started && i) {
-            point_double_add(out, plan->additions[i].entry, plan->additions[i].negate);
-            i = plan->additions[i].next;
-            doubles = 0;
-        }
-#endif
-        if (doubles)
-            point_double(out);
-        for (; i; i = plan->additions[i].next, started = 1) {
-            const planned_addition *step = &plan->additions[i];
-            if (step->type == ENTRY) // NOLINT(bugprone-branch-clone): some groups have one type for both.
-                (started ? point_add : point_start)(out, step->entry, step->negate);
-            else
-                (started ? comb_add : comb_start)(out, step->entry, step->negate);
-        }
+        if (started)
+            twice(sum);
+        for (int i = plan->first[position]; i; i = plan->additions[i].next, started = 1)
+            add(sum, &plan->additions[i], !started);
     }
     return started;
+}
+
+static inline void planned_double(void *sum) {
+    point_double(sum);
+}
+
+static inline void planned_add(void *sum, const planned_addition *step, int is_first) {
+    if (step->type == ENTRY) // NOLINT(bugprone-branch-clone): some groups have one type for both.
+        (is_first ? point_start : point_add)(sum, step->entry, step->negate);
+    else
+        (is_first ? comb_start : comb_add)(sum, step->entry, step->negate);
+}
+
+// The same on a `point`.
+INLINE int interleave_vartime(point *out, const addition_plan *plan) {
+    return follow_plan_vartime(out, plan, planned_double, planned_add);
 }
 
 #endif

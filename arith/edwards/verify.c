@@ -5,7 +5,7 @@
 
 #include "base_table.h"
 #include "decompress.h"
-#include "odd_multiples.h"
+#include "terms.h"
 
 #if DIMENSION >= 2
 #include "decompose.h"
@@ -19,13 +19,13 @@ static const uint64_t zero[SCALAR_WORDS];
 
 typedef struct {
     addition_plan plan;
-    entry tables[TABLES][ENTRIES], commitment;
+    term tables[TABLES][ENTRIES], commitment;
 } equation;
 
 static void subtract_multiple(equation *sum, int slot, const point *p, const uint64_t *k, int words,
                               uint64_t negative) {
-    odd_multiples(sum->tables[slot], p, ENTRIES);
-    plan_wnaf_vartime(&sum->plan, k, words, !negative, WIDTH, sum->tables[slot], ENTRY);
+    make_terms(sum->tables[slot], p, ENTRIES);
+    plan_wnaf_vartime(&sum->plan, k, words, !negative, WIDTH, sum->tables[slot], sizeof(term));
 }
 
 #if DIMENSION >= 2
@@ -43,8 +43,8 @@ static void plan_equation(equation *sum, const point *r, const point *a, const u
     for (int j = 0; j < DIMENSION; j++)
         subtract_multiple(sum, j, &images[j], parts.magnitude[j], PART_WORDS, parts.negative[j]);
     plan_base_vartime(&sum->plan, s);
-    entry_from_point(&sum->commitment, r);
-    plan_add_vartime(&sum->plan, 0, &sum->commitment, ENTRY, 1);
+    make_terms(&sum->commitment, r, 1);
+    plan_add_vartime(&sum->plan, 0, &sum->commitment, sizeof(term), 1);
 }
 #else
 // [u]([s]G - [c]A - R), where u and u c are both short.
@@ -73,7 +73,7 @@ int group_verify_vartime(const uint8_t r[COMPRESSED_BYTES], const uint8_t a[COMP
                          const uint64_t s[SCALAR_WORDS], const uint64_t c[SCALAR_WORDS]) {
     static const uint64_t clearing[SCALAR_WORDS] = {GROUP_CLEARING};
     affine decoded[2];
-    point commitment, key, total;
+    point commitment, key;
     if (decompress_vartime(decoded, (const uint8_t *[]){r, a}, 2))
         return -1;
     clear_cofactor(&commitment, &decoded[0]);
@@ -83,8 +83,10 @@ int group_verify_vartime(const uint8_t r[COMPRESSED_BYTES], const uint8_t a[COMP
 
     uint64_t cleared_s[SCALAR_WORDS];
     equation sum;
+    fe x;
     scalar_multiply_add(cleared_s, s, clearing, zero);
     plan_start(&sum.plan);
     plan_equation(&sum, &commitment, &key, cleared_s, c);
-    return interleave_vartime(&total, &sum.plan) && fe_is_zero(&total.x) ? 0 : -1;
+    sum_terms_vartime(&x, &sum.plan);
+    return fe_is_zero(&x) ? 0 : -1;
 }

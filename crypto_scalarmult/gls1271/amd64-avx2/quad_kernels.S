@@ -4,7 +4,7 @@
 .text
 
 // An extended point, or its negative.
-// void quad_negate(complex_quad *out, const complex_quad *p, const lane_bits *negate)
+// void quad_negate(fe_quad *out, const fe_quad *p, const lane_bits *negate)
 .p2align 6
 .globl CRYPTO_NAMESPACE(quad_negate)
 .hidden CRYPTO_NAMESPACE(quad_negate)
@@ -29,101 +29,8 @@ vzeroupper
 ret
 .size CRYPTO_NAMESPACE(quad_negate),.-CRYPTO_NAMESPACE(quad_negate)
 
-// One of the extended points, ready to be doubled.
-// void quad_start(complex_quad *out, const complex_quad *points, const lane_bits *index)
-.p2align 6
-.globl CRYPTO_NAMESPACE(quad_start)
-.hidden CRYPTO_NAMESPACE(quad_start)
-.type CRYPTO_NAMESPACE(quad_start),@function
-CRYPTO_NAMESPACE(quad_start):
-mov %rdx,%rax
-vmovdqu (%rax),%ymm0
-vpsllq $2,%ymm0,%ymm1
-vpsllq $1,%ymm0,%ymm2
-vmovdqu (%rsi),%ymm3
-vblendvpd %ymm1,192(%rsi),%ymm3,%ymm3
-vmovdqu 384(%rsi),%ymm4
-vblendvpd %ymm1,576(%rsi),%ymm4,%ymm4
-vblendvpd %ymm2,%ymm4,%ymm3,%ymm3
-vmovdqu 768(%rsi),%ymm4
-vblendvpd %ymm1,960(%rsi),%ymm4,%ymm4
-vmovdqu 32(%rsi),%ymm5
-vblendvpd %ymm1,224(%rsi),%ymm5,%ymm5
-vmovdqu 1152(%rsi),%ymm6
-vblendvpd %ymm1,1344(%rsi),%ymm6,%ymm6
-vblendvpd %ymm2,%ymm6,%ymm4,%ymm4
-vblendvpd %ymm0,%ymm4,%ymm3,%ymm3
-vpermpd $100,%ymm3,%ymm3
-vmovdqu %ymm3,(%rdi)
-vmovdqu 800(%rsi),%ymm3
-vblendvpd %ymm1,992(%rsi),%ymm3,%ymm3
-vmovdqu 416(%rsi),%ymm4
-vblendvpd %ymm1,608(%rsi),%ymm4,%ymm4
-vblendvpd %ymm2,%ymm4,%ymm5,%ymm5
-vmovdqu 1184(%rsi),%ymm4
-vblendvpd %ymm1,1376(%rsi),%ymm4,%ymm4
-vblendvpd %ymm2,%ymm4,%ymm3,%ymm3
-vblendvpd %ymm0,%ymm3,%ymm5,%ymm5
-vpermpd $100,%ymm5,%ymm5
-vmovdqu %ymm5,32(%rdi)
-vmovdqu 64(%rsi),%ymm5
-vblendvpd %ymm1,256(%rsi),%ymm5,%ymm5
-vmovdqu 1216(%rsi),%ymm3
-vblendvpd %ymm1,1408(%rsi),%ymm3,%ymm3
-vmovdqu 448(%rsi),%ymm4
-vblendvpd %ymm1,640(%rsi),%ymm4,%ymm4
-vblendvpd %ymm2,%ymm4,%ymm5,%ymm5
-vmovdqu 832(%rsi),%ymm4
-vblendvpd %ymm1,1024(%rsi),%ymm4,%ymm4
-vblendvpd %ymm2,%ymm3,%ymm4,%ymm4
-vblendvpd %ymm0,%ymm4,%ymm5,%ymm5
-vpermpd $100,%ymm5,%ymm5
-vmovdqu %ymm5,64(%rdi)
-vmovdqu 96(%rsi),%ymm5
-vblendvpd %ymm1,288(%rsi),%ymm5,%ymm5
-vmovdqu 480(%rsi),%ymm4
-vblendvpd %ymm1,672(%rsi),%ymm4,%ymm4
-vblendvpd %ymm2,%ymm4,%ymm5,%ymm5
-vmovdqu 864(%rsi),%ymm4
-vblendvpd %ymm1,1056(%rsi),%ymm4,%ymm4
-vmovdqu 128(%rsi),%ymm3
-vblendvpd %ymm1,320(%rsi),%ymm3,%ymm3
-vmovdqu 1248(%rsi),%ymm6
-vblendvpd %ymm1,1440(%rsi),%ymm6,%ymm6
-vblendvpd %ymm2,%ymm6,%ymm4,%ymm4
-vblendvpd %ymm0,%ymm4,%ymm5,%ymm5
-vpermpd $100,%ymm5,%ymm5
-vmovdqu %ymm5,96(%rdi)
-vmovdqu 512(%rsi),%ymm5
-vblendvpd %ymm1,704(%rsi),%ymm5,%ymm5
-vblendvpd %ymm2,%ymm5,%ymm3,%ymm3
-vmovdqu 896(%rsi),%ymm5
-vblendvpd %ymm1,1088(%rsi),%ymm5,%ymm5
-vmovdqu 1280(%rsi),%ymm4
-vblendvpd %ymm1,1472(%rsi),%ymm4,%ymm4
-vblendvpd %ymm2,%ymm4,%ymm5,%ymm5
-vblendvpd %ymm0,%ymm5,%ymm3,%ymm3
-vpermpd $100,%ymm3,%ymm3
-vmovdqu %ymm3,128(%rdi)
-vmovdqu 160(%rsi),%ymm3
-vblendvpd %ymm1,352(%rsi),%ymm3,%ymm3
-vmovdqu 928(%rsi),%ymm5
-vblendvpd %ymm1,1120(%rsi),%ymm5,%ymm5
-vmovdqu 544(%rsi),%ymm4
-vblendvpd %ymm1,736(%rsi),%ymm4,%ymm4
-vblendvpd %ymm2,%ymm4,%ymm3,%ymm3
-vmovdqu 1312(%rsi),%ymm4
-vblendvpd %ymm1,1504(%rsi),%ymm4,%ymm4
-vblendvpd %ymm2,%ymm4,%ymm5,%ymm5
-vblendvpd %ymm0,%ymm5,%ymm3,%ymm3
-vpermpd $100,%ymm3,%ymm3
-vmovdqu %ymm3,160(%rdi)
-vzeroupper
-ret
-.size CRYPTO_NAMESPACE(quad_start),.-CRYPTO_NAMESPACE(quad_start)
-
 // From an extended point.
-// void quad_entry_from_point(quad_entry *out, const complex_quad *p)
+// void quad_entry_from_point(quad_entry *out, const fe_quad *p)
 .p2align 6
 .globl CRYPTO_NAMESPACE(quad_entry_from_point)
 .hidden CRYPTO_NAMESPACE(quad_entry_from_point)
@@ -204,7 +111,7 @@ ret
 .size CRYPTO_NAMESPACE(quad_entry_from_point),.-CRYPTO_NAMESPACE(quad_entry_from_point)
 
 // p + q, extended.
-// void quad_add(complex_quad *out, const complex_quad *p, const quad_entry *q)
+// void quad_add(fe_quad *out, const fe_quad *p, const quad_entry *q)
 .p2align 6
 .globl CRYPTO_NAMESPACE(quad_add)
 .hidden CRYPTO_NAMESPACE(quad_add)
@@ -760,6 +667,99 @@ mov 416(%rsp),%rsp
 vzeroupper
 ret
 .size CRYPTO_NAMESPACE(quad_add),.-CRYPTO_NAMESPACE(quad_add)
+
+// One of the extended points, ready to be doubled.
+// void quad_start(complex_quad *out, const complex_quad *points, const lane_bits *index)
+.p2align 6
+.globl CRYPTO_NAMESPACE(quad_start)
+.hidden CRYPTO_NAMESPACE(quad_start)
+.type CRYPTO_NAMESPACE(quad_start),@function
+CRYPTO_NAMESPACE(quad_start):
+mov %rdx,%rax
+vmovdqu (%rax),%ymm0
+vpsllq $2,%ymm0,%ymm1
+vpsllq $1,%ymm0,%ymm2
+vmovdqu (%rsi),%ymm3
+vblendvpd %ymm1,192(%rsi),%ymm3,%ymm3
+vmovdqu 384(%rsi),%ymm4
+vblendvpd %ymm1,576(%rsi),%ymm4,%ymm4
+vblendvpd %ymm2,%ymm4,%ymm3,%ymm3
+vmovdqu 768(%rsi),%ymm4
+vblendvpd %ymm1,960(%rsi),%ymm4,%ymm4
+vmovdqu 32(%rsi),%ymm5
+vblendvpd %ymm1,224(%rsi),%ymm5,%ymm5
+vmovdqu 1152(%rsi),%ymm6
+vblendvpd %ymm1,1344(%rsi),%ymm6,%ymm6
+vblendvpd %ymm2,%ymm6,%ymm4,%ymm4
+vblendvpd %ymm0,%ymm4,%ymm3,%ymm3
+vpermpd $100,%ymm3,%ymm3
+vmovdqu %ymm3,(%rdi)
+vmovdqu 800(%rsi),%ymm3
+vblendvpd %ymm1,992(%rsi),%ymm3,%ymm3
+vmovdqu 416(%rsi),%ymm4
+vblendvpd %ymm1,608(%rsi),%ymm4,%ymm4
+vblendvpd %ymm2,%ymm4,%ymm5,%ymm5
+vmovdqu 1184(%rsi),%ymm4
+vblendvpd %ymm1,1376(%rsi),%ymm4,%ymm4
+vblendvpd %ymm2,%ymm4,%ymm3,%ymm3
+vblendvpd %ymm0,%ymm3,%ymm5,%ymm5
+vpermpd $100,%ymm5,%ymm5
+vmovdqu %ymm5,32(%rdi)
+vmovdqu 64(%rsi),%ymm5
+vblendvpd %ymm1,256(%rsi),%ymm5,%ymm5
+vmovdqu 1216(%rsi),%ymm3
+vblendvpd %ymm1,1408(%rsi),%ymm3,%ymm3
+vmovdqu 448(%rsi),%ymm4
+vblendvpd %ymm1,640(%rsi),%ymm4,%ymm4
+vblendvpd %ymm2,%ymm4,%ymm5,%ymm5
+vmovdqu 832(%rsi),%ymm4
+vblendvpd %ymm1,1024(%rsi),%ymm4,%ymm4
+vblendvpd %ymm2,%ymm3,%ymm4,%ymm4
+vblendvpd %ymm0,%ymm4,%ymm5,%ymm5
+vpermpd $100,%ymm5,%ymm5
+vmovdqu %ymm5,64(%rdi)
+vmovdqu 96(%rsi),%ymm5
+vblendvpd %ymm1,288(%rsi),%ymm5,%ymm5
+vmovdqu 480(%rsi),%ymm4
+vblendvpd %ymm1,672(%rsi),%ymm4,%ymm4
+vblendvpd %ymm2,%ymm4,%ymm5,%ymm5
+vmovdqu 864(%rsi),%ymm4
+vblendvpd %ymm1,1056(%rsi),%ymm4,%ymm4
+vmovdqu 128(%rsi),%ymm3
+vblendvpd %ymm1,320(%rsi),%ymm3,%ymm3
+vmovdqu 1248(%rsi),%ymm6
+vblendvpd %ymm1,1440(%rsi),%ymm6,%ymm6
+vblendvpd %ymm2,%ymm6,%ymm4,%ymm4
+vblendvpd %ymm0,%ymm4,%ymm5,%ymm5
+vpermpd $100,%ymm5,%ymm5
+vmovdqu %ymm5,96(%rdi)
+vmovdqu 512(%rsi),%ymm5
+vblendvpd %ymm1,704(%rsi),%ymm5,%ymm5
+vblendvpd %ymm2,%ymm5,%ymm3,%ymm3
+vmovdqu 896(%rsi),%ymm5
+vblendvpd %ymm1,1088(%rsi),%ymm5,%ymm5
+vmovdqu 1280(%rsi),%ymm4
+vblendvpd %ymm1,1472(%rsi),%ymm4,%ymm4
+vblendvpd %ymm2,%ymm4,%ymm5,%ymm5
+vblendvpd %ymm0,%ymm5,%ymm3,%ymm3
+vpermpd $100,%ymm3,%ymm3
+vmovdqu %ymm3,128(%rdi)
+vmovdqu 160(%rsi),%ymm3
+vblendvpd %ymm1,352(%rsi),%ymm3,%ymm3
+vmovdqu 928(%rsi),%ymm5
+vblendvpd %ymm1,1120(%rsi),%ymm5,%ymm5
+vmovdqu 544(%rsi),%ymm4
+vblendvpd %ymm1,736(%rsi),%ymm4,%ymm4
+vblendvpd %ymm2,%ymm4,%ymm3,%ymm3
+vmovdqu 1312(%rsi),%ymm4
+vblendvpd %ymm1,1504(%rsi),%ymm4,%ymm4
+vblendvpd %ymm2,%ymm4,%ymm5,%ymm5
+vblendvpd %ymm0,%ymm5,%ymm3,%ymm3
+vpermpd $100,%ymm3,%ymm3
+vmovdqu %ymm3,160(%rdi)
+vzeroupper
+ret
+.size CRYPTO_NAMESPACE(quad_start),.-CRYPTO_NAMESPACE(quad_start)
 
 // Doubles p, negates it if a digit's top bit is set, and adds the entry that its other bits name.
 // void quad_rounds(complex_quad *p, const quad_entry *table, const lane_bits *digits, uint64_t turns)

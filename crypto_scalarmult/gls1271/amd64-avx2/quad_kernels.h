@@ -4,23 +4,23 @@
 #include "quad.h"
 
 // A point prepared for addition: (y + x, y - x, 2z, 2dt) if a = -1, and otherwise (x, y, z, dt).
-typedef struct { complex_quad factors; quad x_plus_y; } quad_entry;
+typedef struct { fe_quad factors; quad x_plus_y; } quad_entry;
 
 // An extended point, or its negative.
 #define quad_negate CRYPTO_NAMESPACE(quad_negate)
-void quad_negate(complex_quad *out, const complex_quad *p, const lane_bits *negate);
+void quad_negate(fe_quad *out, const fe_quad *p, const lane_bits *negate);
+
+// From an extended point.
+#define quad_entry_from_point CRYPTO_NAMESPACE(quad_entry_from_point)
+void quad_entry_from_point(quad_entry *out, const fe_quad *p);
+
+// p + q, extended.
+#define quad_add CRYPTO_NAMESPACE(quad_add)
+void quad_add(fe_quad *out, const fe_quad *p, const quad_entry *q);
 
 // One of the extended points, ready to be doubled.
 #define quad_start CRYPTO_NAMESPACE(quad_start)
 void quad_start(complex_quad *out, const complex_quad *points, const lane_bits *index);
-
-// From an extended point.
-#define quad_entry_from_point CRYPTO_NAMESPACE(quad_entry_from_point)
-void quad_entry_from_point(quad_entry *out, const complex_quad *p);
-
-// p + q, extended.
-#define quad_add CRYPTO_NAMESPACE(quad_add)
-void quad_add(complex_quad *out, const complex_quad *p, const quad_entry *q);
 
 // Doubles p, negates it if a digit's top bit is set, and adds the entry that its other bits name.
 #define quad_rounds CRYPTO_NAMESPACE(quad_rounds)

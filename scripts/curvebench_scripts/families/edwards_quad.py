@@ -1,5 +1,6 @@
 """`amd64-avx2` of an Edwards curve: `amd64-adx` with four-lane code in place of comb.c and multiply.c."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,9 +9,10 @@ from curvebench_scripts.families.elliptic import EdwardsFamily
 from curvebench_scripts.formulas.edwards_comb_quad import EdwardsCombQuadFormulas
 from curvebench_scripts.formulas.edwards_quad import EdwardsQuadFormulas
 from curvebench_scripts.kernel.vector.backend import QuadKernel
+from curvebench_scripts.protocols.elliptic import EllipticProtocols
 from curvebench_scripts.tree import parameters
 from curvebench_scripts.tree.quads import QuadBackend, shared_tables
-from curvebench_scripts.tree.sources import ARITH, Sources
+from curvebench_scripts.tree.sources import ARITH, Sources, shared
 
 COMB_TEETH = 5  # The tables then just fit a first-level cache of 32 KB.
 
@@ -33,9 +35,17 @@ class EdwardsQuadFamily(EdwardsFamily):
         return EdwardsQuadFormulas(self.formulas, self.window_bits).kernels if self.field.degree == 2 else []
 
     @property
+    def _verify_kernels(self) -> list[QuadKernel]:
+        """Those that verification needs beyond the loop's."""
+        formulas = EdwardsQuadFormulas(self.formulas, self.window_bits)
+        return [QuadKernel(formulas.quad_double), *([] if self._loop_kernels else formulas.addition_kernels)]
+
+    @property
     def quad_backend(self) -> QuadBackend:
         """All four-lane kernels."""
-        return QuadBackend(self.name, self.field, self._comb_kernels + self._loop_kernels)
+        return QuadBackend(
+            self.name, self.field, self._comb_kernels + self._loop_kernels + self._verify_kernels
+        )
 
     @cached_property
     def quad_comb_code(self) -> Sources:
@@ -56,3 +66,9 @@ class EdwardsQuadFamily(EdwardsFamily):
             code |= replace(self.quad_backend, kernels=self._loop_kernels).sources()
             code |= Sources({"multiply.c": ARITH / "edwards/multiply_quad.c"})
         return builds | {"amd64-avx2": code}
+
+    def protocols(self, builds: Mapping[str, Sources]) -> EllipticProtocols:
+        """`amd64-avx2` verifies in four lanes too."""
+        code = replace(self.quad_backend, kernels=self._verify_kernels).sources("verify_kernels")
+        code |= shared(terms="edwards/terms_quad.h")
+        return replace(super().protocols(builds), faster_verification={"amd64-avx2": code})

@@ -1,7 +1,7 @@
 """Key exchange and signatures on the builds of an elliptic curve."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from curvebench_scripts.model.compression import SignedCoordinate
@@ -22,7 +22,11 @@ BASE_TABLE_BITS = 8  # 256 entries in all. Twice as many would save 1% of a veri
 def coefficient_macros(curve: EllipticCurve) -> Macros:
     """What decompression reads."""
     if isinstance(curve, Edwards):
-        return {"CURVE_A": fe_initializer(curve.a), "CURVE_D": fe_initializer(curve.d)}
+        return {
+            "CURVE_A": fe_initializer(curve.a),
+            "CURVE_D": fe_initializer(curve.d),
+            "CURVE_IS_SPLIT": int(curve.a == -1),
+        }
     assert isinstance(curve, Weierstrass)
     return {"CURVE_B": fe_initializer(curve.b)}
 
@@ -38,6 +42,7 @@ class EllipticProtocols:
     comb_entry: Callable[[Point], Iterable[Fq]]
     points: Mapping[str, Point]
     clamps: bool = False
+    faster_verification: Mapping[str, Sources] = field(default_factory=dict)  # By the name of the build.
 
     @cached_property
     def scheme(self) -> Schnorr:
@@ -65,9 +70,12 @@ class EllipticProtocols:
     @cached_property
     def verifying(self) -> dict[str, Sources]:
         """The builds with verify.h too."""
-        code = shared(f"{self._folder}/verify.c", f"{self._folder}/odd_multiples.h")
+        code = shared(f"{self._folder}/verify.c", f"{self._folder}/odd_multiples.h", "edwards/terms.h")
         code |= self.tables.header(self.comb_entry)
-        return {name: build | code for name, build in self.compressing.items()}
+        return {
+            name: build | code | self.faster_verification.get(name, Sources())
+            for name, build in self.compressing.items()
+        }
 
     def dh_files(self) -> Files:
         """crypto_dh/NAME."""

@@ -1,0 +1,1 @@
+../../../arith/quad_gather.h

@@ -1,1 +1,0 @@
-../../../arith/edwards/odd_multiples.h
