@@ -1,5 +1,6 @@
 // Both multiplications as Hisil and Costello timed them. Their time depends on the scalar.
-#include "comb_plan.h"
+#include "comb.h"
+#include "comb_table.h"
 #include "multiply.h"
 #include "window.h"
 
@@ -7,16 +8,22 @@ int jacobian_multiply(point *out, const uint64_t k[SCALAR_WORDS], const affine *
     addition_plan plan;
     window_tables tables;
     plan_start(&plan);
-    point_start(out, p, 0);
-    point_clear_cofactor(out);
-    plan_window_vartime(&plan, &tables, k, out); // If this fails it plans nothing, which fails below.
+    plan_window_vartime(&plan, &tables, k, p); // If this fails it plans nothing, which fails below.
     plan_finish_vartime(out, &plan);
     return 0;
 }
 
+// The digits index the table directly.
 void comb_multiply(point *out, const uint64_t k[SCALAR_WORDS]) {
     addition_plan plan;
+    comb_signs signs;
     plan_start(&plan);
-    plan_comb_vartime(&plan, k);
+    comb_recode(&signs, k);
+    for (int pass = 0; pass < COMB_SPACING; pass++) {
+        for (int block = COMB_BLOCKS - 1; block >= 0; block--) {
+            uint64_t negate, index = comb_digit(&negate, &signs, block, pass);
+            plan_add_vartime(&plan, pass, comb_table[block][index], COMB_ENTRY, negate);
+        }
+    }
     plan_finish_vartime(out, &plan);
 }

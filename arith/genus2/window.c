@@ -29,8 +29,11 @@ static int make_odd_multiples(affine out[WINDOW_ENTRIES], const point *p) {
 }
 
 int plan_window_vartime(addition_plan *plan, window_tables *tables, const uint64_t k[SCALAR_WORDS],
-                        const point *p) {
-    if (make_odd_multiples(tables->multiple[0], p))
+                        const affine *p) {
+    point cleared; // The endomorphism is its eigenvalue only on the subgroup.
+    point_start(&cleared, p, 0);
+    point_clear_cofactor(&cleared);
+    if (make_odd_multiples(tables->multiple[0], &cleared))
         return -1;
     sub_scalars parts;
     decompose(&parts, k);

@@ -11,11 +11,10 @@ typedef struct {
     affine multiple[DIMENSION][WINDOW_ENTRIES];
 } window_tables;
 
-// Plans [k]p, exactly if p has order r and otherwise up to a point that h kills. The tables must outlive the
-// plan. Returns 0, or -1 if the formulas failed.
+// Plans [h k]p. The tables must outlive the plan. Returns 0, or -1 if the formulas failed.
 #define plan_window_vartime CRYPTO_NAMESPACE(plan_window_vartime)
 int plan_window_vartime(addition_plan *plan, window_tables *tables, const uint64_t k[SCALAR_WORDS],
-                        const point *p);
+                        const affine *p);
 
 // The sum of all that was planned. The empty sum counts as a failure of the formulas.
 INLINE void plan_finish_vartime(point *out, const addition_plan *plan) {

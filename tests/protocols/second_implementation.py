@@ -3,7 +3,7 @@
 import re
 import tomllib
 from hashlib import sha512
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "protocols.md"
@@ -62,10 +62,10 @@ def field_type(p, degree):  # noqa: C901 - it is one class
             )
             ww = t * t - self
 
-            def product(x, y):
+            def multiply(x, y):
                 return x[0] * y[0] + x[1] * y[1] * ww, x[0] * y[1] + x[1] * y[0]
 
-            return repeat(product, (Element(1), Element(0)), (t, Element(1)), half + 1)[0]
+            return repeat(multiply, (Element(1), Element(0)), (t, Element(1)), half + 1)[0]
 
     return Element
 
@@ -142,7 +142,79 @@ class Weierstrass(Curve):
         return x3, slope * (x1 - x3) - y1
 
 
+class Jacobian(Curve):
+    """A point is (u, v), and a polynomial a tuple of integers from the constant term up, without leading zeros."""
+
+    identity = (1,), ()
+
+    def __init__(self, constants):
+        self.f = tuple(constants["f"])
+        super().__init__(constants)
+
+    def dot(self, *pairs):
+        """The sum of the products of the pairs of polynomials."""
+        total = [0] * 8
+        for first, second in pairs:
+            for (i, a), (j, b) in product(enumerate(first), enumerate(second)):
+                total[i + j] = (total[i + j] + a * b) % self.p
+        while total and not total[-1]:
+            total.pop()
+        return tuple(total)
+
+    def divide(self, rest, divisor):
+        quotient, inverse = (), pow(divisor[-1], -1, self.p)
+        while len(rest) >= len(divisor):
+            term = (0,) * (len(rest) - len(divisor)) + (-rest[-1] * inverse,)
+            quotient, rest = self.dot((quotient, [1]), (term, [-1])), self.dot((rest, [1]), (term, divisor))
+        return quotient, rest
+
+    def gcd(self, first, second):
+        """Euclid on the first entry of each row. The second entry follows along."""
+        while second[0]:
+            minus_quotient = [-c for c in self.divide(first[0], second[0])[0]]
+            rest = [self.dot((a, [1]), (minus_quotient, b)) for a, b in zip(first, second, strict=True)]
+            first, second = second, rest
+        return first
+
+    def add(self, first, second):
+        (u1, v1), (u2, v2) = first, second
+        common = self.gcd([u1, self.dot((u1, v2))], [u2, self.dot((u2, v1))])
+        d, v = self.gcd(common, [self.dot((v1, [1]), (v2, [1])), self.dot((v1, v2), (self.f, [1]))])
+        u = self.divide(self.dot((u1, u2)), self.dot((d, d)))[0]
+        v = self.divide(self.divide(v, d)[0], u)[1]
+        if len(u) > 3:
+            u = self.divide(self.dot((v, v), (self.f, [-1])), u)[0]
+            v = self.divide(self.dot((v, [-1])), u)[1]
+        return self.divide(u, u[-1:])[0], v
+
+    def encode(self, point):
+        if len(point[0]) < 3:
+            return None
+        u0, u1, _, v0, v1, *_ = *point[0], *point[1], 0, 0
+        n, m = (v0 * v0 - u1 * v1 * v0 + u0 * v1 * v1) % self.p, (2 * v0 - u1 * v1) % self.p
+        bits = (n % 2 << (127 if self.B == 32 else 262)) + ((m or v1) % 2 << 8 * self.B - 1)
+        return (u1 + (u0 << 128) + bits).to_bytes(self.B, "little")
+
+    def roots(self, square):
+        root = self.F(square).sqrt()
+        return [] if root is None else [root.u, -root.u]
+
+    def decode(self, data):
+        p = self.p
+        u1, u0 = (little(data[i : i + 16]) % 2 ** p.bit_length() % p for i in (0, 16))
+        f0, f1, *_ = *(remainder := self.divide(self.f, u := (u0, u1, 1))[1]), 0, 0
+        for n in self.roots(f0 * f0 - u1 * f1 * f0 + u0 * f1 * f1):
+            for m in self.roots(2 * f0 - u1 * f1 + 2 * n):
+                for v1 in [f1 * pow(m, -1, p)] if m else self.roots(-4 * n * pow(u1 * u1 - 4 * u0, p - 2, p)):
+                    v = self.dot((((m + u1 * v1) * pow(2, -1, p), v1), [1]))
+                    if self.divide(self.dot((v, v)), u)[1] == remainder and self.encode((u, v)) == data:
+                        return u, v
+        return None
+
+
 def curve(name):
+    if "f" in CONSTANTS[name]:
+        return Jacobian(CONSTANTS[name])
     return (Edwards if "d" in CONSTANTS[name] else Weierstrass)(CONSTANTS[name])
 
 
@@ -156,8 +228,8 @@ class KeyExchange:
     def dh(self, pk, sk):
         E = self.curve
         point = E.decode(pk)
-        product = E.identity if point is None else E.times(little(sk), E.times(E.h, point))
-        return None if product == E.identity else E.encode(product)
+        secret = E.identity if point is None else E.times(little(sk), E.times(E.h, point))
+        return None if secret == E.identity else E.encode(secret)
 
 
 class InvertedKeyExchange(KeyExchange):

@@ -22,6 +22,15 @@ void point_start(point *out, const affine *p, uint64_t negate) {
     *out = (point){p->q, p->r, t1, t3, c0, c0, c0};
 }
 
+void affine_with_trace(affine *p, const fe *trace) {
+    static const fe c0 = {{0xffffffffffc55485,0x7fffffffffffffff}};
+    fe t0, t1, t2;
+    fe_mul(&t0, &p->q, &p->s);
+    fe_add(&t1, trace, &t0);
+    fe_mul(&t2, &t1, &c0);
+    *p = (affine){p->q, p->r, p->s, t2};
+}
+
 void point_sum(point *out, const point *p, const point *q) {
     fe t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, t25, t26, t27, t28, t29, t30, t31, t32, t33, t34, t35, t36, t37, t38, t39, t40, t41, t42, t43, t44, t45, t46, t47, t48, t49, t50, t51, t52, t53, t54, t55, t56, t57, t58, t59, t60, t61, t62, t63, t64, t65, t66, t67, t68, t69, t70;
     fe_sqr(&t0, &q->z);
@@ -110,6 +119,61 @@ void point_scale_to_affine(affine *out, const point *p, const fe *inverse) {
     fe_mul(&t7, &t2, &t1);
     fe_mul(&t8, &p->t, &t7);
     *out = (affine){t3, t5, t6, t8};
+}
+
+void point_gap(affine *out, const point *p, const point *q) {
+    fe t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, t15, t16, t17, t18, t19, t20, t21;
+    fe_sqr(&t0, &q->z);
+    fe_mul(&t1, &q->z, &q->w);
+    fe_sqr(&t2, &t0);
+    fe_mul(&t3, &t0, &t1);
+    fe_mul(&t4, &t3, &t0);
+    fe_mul(&t5, &p->q, &t0);
+    fe_mul(&t6, &p->r, &t2);
+    fe_mul(&t7, &p->s, &t3);
+    fe_mul(&t8, &p->t, &t4);
+    fe_sqr(&t9, &p->z);
+    fe_mul(&t10, &p->z, &p->w);
+    fe_sqr(&t11, &t9);
+    fe_mul(&t12, &t9, &t10);
+    fe_mul(&t13, &t12, &t9);
+    fe_mul(&t14, &q->q, &t9);
+    fe_mul(&t15, &q->r, &t11);
+    fe_mul(&t16, &q->s, &t12);
+    fe_mul(&t17, &q->t, &t13);
+    fe_sub(&t18, &t5, &t14);
+    fe_sub(&t19, &t6, &t15);
+    fe_sub(&t20, &t7, &t16);
+    fe_sub(&t21, &t8, &t17);
+    *out = (affine){t18, t19, t20, t21};
+}
+
+void affine_negate(affine *out, const affine *p) {
+    fe t0, t1;
+    fe_neg(&t0, &p->s);
+    fe_neg(&t1, &p->t);
+    *out = (affine){p->q, p->r, t0, t1};
+}
+
+void affine_invariants(invariants *out, const affine *p) {
+    fe t0, t1, t2, t3, t4, t5, t6;
+    fe_mul(&t0, &p->q, &p->s);
+    fe_sub(&t1, &p->t, &t0);
+    fe_mul(&t2, &t1, &p->t);
+    fe_sqr(&t3, &p->s);
+    fe_mul(&t4, &p->r, &t3);
+    fe_add(&t5, &t2, &t4);
+    fe_add(&t6, &t1, &p->t);
+    *out = (invariants){t5, t6};
+}
+
+void affine_discriminant(fe *out, const affine *p) {
+    static const fe c0 = {{4,0}};
+    fe t0, t1, t2;
+    fe_sqr(&t0, &p->q);
+    fe_mul(&t1, &p->r, &c0);
+    fe_sub(&t2, &t0, &t1);
+    *out = t2;
 }
 
 void affine_square(residues *out, const affine *p) {

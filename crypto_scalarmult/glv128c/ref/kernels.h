@@ -15,6 +15,8 @@ typedef struct { fe q, r, s, t, z, w, ww; } point;
 typedef struct { fe q, r, s, t; } affine;
 // A point, followed by a step that shares its z and w.
 typedef struct { fe q, r, s, t, z, w, ww, step_q, step_r, step_s, step_t; } progression;
+// The product and the sum of a polynomial's values at the roots of x^2 + q x + r.
+typedef struct { fe norm, trace; } invariants;
 // A polynomial linear x + constant, modulo x^2 + q x + r.
 typedef struct { fe linear, constant; } residues;
 
@@ -50,6 +52,10 @@ void progression_advance(progression *p);
 #define point_recover CRYPTO_NAMESPACE(point_recover)
 void point_recover(point *out, const affine *base, const theta *product, const theta *successor);
 
+// p with the t that gives s x + t this trace. 1M + 1D + 1a.
+#define affine_with_trace CRYPTO_NAMESPACE(affine_with_trace)
+void affine_with_trace(affine *p, const fe *trace);
+
 // ADD: p + q. 41M + 7S + 23a.
 #define point_sum CRYPTO_NAMESPACE(point_sum)
 void point_sum(point *out, const point *p, const point *q);
@@ -57,6 +63,22 @@ void point_sum(point *out, const point *p, const point *q);
 // The Mumford pair, given 1/(z w). 7M + 2S.
 #define point_scale_to_affine CRYPTO_NAMESPACE(point_scale_to_affine)
 void point_scale_to_affine(affine *out, const point *p, const fe *inverse);
+
+// Four zeros exactly if p = q, for points that have not failed. 14M + 4S + 4a.
+#define point_gap CRYPTO_NAMESPACE(point_gap)
+void point_gap(affine *out, const point *p, const point *q);
+
+// -p. 2a.
+#define affine_negate CRYPTO_NAMESPACE(affine_negate)
+void affine_negate(affine *out, const affine *p);
+
+// Those of s x + t. 3M + 1S + 3a.
+#define affine_invariants CRYPTO_NAMESPACE(affine_invariants)
+void affine_invariants(invariants *out, const affine *p);
+
+// That of x^2 + q x + r. 1S + 2a.
+#define affine_discriminant CRYPTO_NAMESPACE(affine_discriminant)
+void affine_discriminant(fe *out, const affine *p);
 
 // (s x + t)^2. 3M + 2S + 3a.
 #define affine_square CRYPTO_NAMESPACE(affine_square)

@@ -1,6 +1,6 @@
 """Jacobians of genus 2: in constant time by way of the Kummer surface, and by their paper's methods."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,11 +9,17 @@ from curvebench_scripts.families.family import Family
 from curvebench_scripts.families.surface import Surface
 from curvebench_scripts.formulas import jacobian as formulas
 from curvebench_scripts.kernel.formula import Kernel
+from curvebench_scripts.model.curves import curve_config
 from curvebench_scripts.model.field import Fq
 from curvebench_scripts.model.group import Point
+from curvebench_scripts.model.mumford import CompressedDivisor
+from curvebench_scripts.model.protocols import Schnorr
+from curvebench_scripts.protocols.dh import compressed_vectors, dh_files
+from curvebench_scripts.protocols.roots import with_roots
+from curvebench_scripts.protocols.sign import BaseTables, formats_header, schnorr_vectors, sign_files
 from curvebench_scripts.tree import parameters
 from curvebench_scripts.tree.backends import scalar_backends
-from curvebench_scripts.tree.sources import Sources, shared
+from curvebench_scripts.tree.sources import Files, Sources, shared
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,10 @@ class Genus2Family(Family):
         plain: tuple[Callable[..., object], ...] = (
             formulas.point_sum,
             formulas.point_scale_to_affine,
+            formulas.point_gap,
+            formulas.affine_negate,
+            formulas.affine_invariants,
+            formulas.affine_discriminant,
             formulas.affine_square,
             curve.curve_residues,
             curve.progression_start,
@@ -43,6 +53,7 @@ class Genus2Family(Family):
             Kernel(formulas.point_double_add, hot=True, in_place=True),
             Kernel(formulas.progression_advance, hot=True, in_place=True),
             Kernel(maps.point_recover, hot=True),
+            Kernel(curve.affine_with_trace, in_place=True),
             *map(Kernel, plain),
             *([Kernel(self.rotation.affine_rotate, hot=True)] if self.rotation else []),
         ]
@@ -55,9 +66,8 @@ class Genus2Family(Family):
 
     @property
     def window_code(self) -> Sources:
-        """window.h, and comb_plan.h."""
-        windows = shared("genus2/window.c", "genus2/window.h", "genus2/comb_plan.h")
-        return windows | shared("decompose.c", rounding="rounding/babai.h")
+        """All behind window.h."""
+        return shared("genus2/window.c", "genus2/window.h", "decompose.c", rounding="rounding/babai.h")
 
     def comb_entry(self, point: Point) -> Iterable[Fq]:
         """The Mumford pair."""
@@ -96,3 +106,22 @@ class Genus2Family(Family):
             f"vartime-{self.method}": by_window | backends["amd64-adx"],
             f"vartime-{self.method}-ref": by_window | backends["ref"],
         }
+
+    def protocol_files(self, builds: Mapping[str, Sources]) -> Files:
+        """crypto_dh and crypto_sign. Verification interleaves if there is an endomorphism to shorten it."""
+        scheme, config = Schnorr(CompressedDivisor(self.surface.group)), curve_config(self.name)
+        tables, size, points = (
+            BaseTables(self.group, count=4, width=8),
+            scheme.encoding.size,
+            self.special_points(),
+        )
+        compress = formats_header(scheme, tables.macros) | shared("genus2/compress.c", "genus2/decompress.h")
+        compressing = {name: build | compress for name, build in with_roots(self.field, builds).items()}
+        verify = shared("genus2/verify.c", combination="genus2/combination/ladder.h")
+        if self.rotation:
+            verify |= self.window_code | tables.header(self.comb_entry)
+            verify |= shared(combination="genus2/combination/interleaved.h")
+        verifying = {name: build | verify for name, build in compressing.items()}
+        exchanges = compressed_vectors(scheme.encoding, points)
+        dh = dh_files(self.name, config, compressing, exchanges, exchange="compressed", key_bytes=size)
+        return dh | sign_files(self.name, config, verifying, schnorr_vectors(scheme, points), key_bytes=size)

@@ -75,8 +75,8 @@ class Surface:
 
     @property
     def curve(self) -> formulas.JacobianFormulas:
-        """The formulas that read the curve's coefficients."""
-        return formulas.JacobianFormulas(*self.group.coefficients)
+        """The formulas that read the curve's constants."""
+        return formulas.JacobianFormulas(*self.group.coefficients, (self.field.p + 1) // 2)
 
     @property
     def maps(self) -> ThetaMaps:

@@ -54,6 +54,13 @@ class Residues(NamedTuple):
     constant: Element
 
 
+class Invariants(NamedTuple):
+    """The product and the sum of a polynomial's values at the roots of x^2 + q x + r."""
+
+    norm: Element
+    trace: Element
+
+
 def _signed(p: Affine, negate: Flag) -> Affine:
     return Affine(p.q, p.r, select(negate, -p.s, p.s), select(negate, -p.t, p.t))
 
@@ -127,6 +134,27 @@ def point_scale_to_affine(p: Point, inverse: Element) -> Affine:
     return Affine(p.q * zz, p.r * zz**2, p.s * odd, p.t * (odd * zz))
 
 
+def point_gap(p: Point, q: Point) -> Affine:
+    """Four zeros exactly if p = q, for points that have not failed."""
+    return Affine(*(a - b for a, b in zip(_Scale(q.z, q.w)(p), _Scale(p.z, p.w)(q), strict=True)))
+
+
+def affine_negate(p: Affine) -> Affine:
+    """-p."""
+    return Affine(p.q, p.r, -p.s, -p.t)
+
+
+def affine_invariants(p: Affine) -> Invariants:
+    """Those of s x + t."""
+    rest = p.t - p.q * p.s
+    return Invariants(rest * p.t + p.r * p.s**2, rest + p.t)
+
+
+def affine_discriminant(p: Affine) -> Element:
+    """That of x^2 + q x + r."""
+    return p.q**2 - 4 * p.r
+
+
 def affine_square(p: Affine) -> Residues:
     """(s x + t)^2."""
     ss = p.s**2
@@ -135,12 +163,17 @@ def affine_square(p: Affine) -> Residues:
 
 @dataclass(frozen=True)
 class JacobianFormulas:
-    """The formulas that read the curve's coefficients."""
+    """The formulas that read the curve's constants."""
 
     a0: int
     a1: int
     a2: int
     a3: int
+    half: int  # Modulo p.
+
+    def affine_with_trace(self, p: Affine, trace: Element) -> Affine:
+        """p with the t that gives s x + t this trace."""
+        return Affine(p.q, p.r, p.s, (trace + p.q * p.s) * self.half)
 
     def curve_residues(self, p: Affine) -> Residues:
         """The right side of the curve's equation. It reads only q and r."""

@@ -36,9 +36,10 @@ class Jacobian(Group):
         return f
 
     @property
-    def coefficients(self) -> tuple[int, ...]:
+    def coefficients(self) -> tuple[int, int, int, int]:
         """a0, a1, a2, a3."""
-        return tuple(map(int, self._f.coefficients[:4]))
+        a0, a1, a2, a3, *_ = map(int, self._f.coefficients)
+        return a0, a1, a2, a3
 
     def _mumford(self, point: Point) -> tuple[Polynomial, Polynomial]:
         degree = len(point) // 2
@@ -72,13 +73,14 @@ class Jacobian(Group):
         degree = len(point) // 2
         return *point[:degree], *(-coordinate for coordinate in point[degree:])
 
-    def _reduced_f(self, u: Polynomial) -> tuple[Fq, Fq]:
-        f0, f1, *_ = *(self._f % u).coefficients, 0, 0
+    def residues(self, u: Point) -> tuple[Fq, Fq]:
+        """f0 and f1 with f = f1 x + f0 modulo u, which is given as (q, r) or as (r,)."""
+        f0, f1, *_ = *(self._f % self._polynomial([*u[::-1], self.field(1)])).coefficients, 0, 0
         return self.field(f0), self.field(f1)
 
     def lift(self, x: Fq) -> Point | None:
         """The divisor of the curve's point above x whose y is even, if there is one."""
-        y = self._reduced_f(self._polynomial([-x, self.field(1)]))[0].sqrt()
+        y = self.residues((-x,))[0].sqrt()
         return None if y is None else (-x, y)
 
     def _lifts(self, abscissas: Iterable[Fq]) -> Iterator[Point]:

@@ -9,6 +9,7 @@ from curvebench_scripts.families.surface import Surface
 from curvebench_scripts.kernel.formula import Kernel
 from curvebench_scripts.model.curves import curve_config
 from curvebench_scripts.model.kummer import BASE, FIELD, SCALAR_BITS, encode_ratios, kummer
+from curvebench_scripts.protocols.dh import dh_files, plain_vectors
 from curvebench_scripts.tree import parameters
 from curvebench_scripts.tree.backends import scalar_backends
 from curvebench_scripts.tree.quads import QuadBackend
@@ -78,5 +79,7 @@ def vectors() -> Iterator[dict[str, object]]:
 
 def files() -> Files:
     """Its directories."""
-    described = primitive(f"crypto_scalarmult/{NAME}", curve_config(NAME), vectors())
-    return described | scalarmult_directories(NAME, builds(), len(BASE))
+    config, cases, code, size = curve_config(NAME), list(vectors()), builds(), len(BASE)
+    described = primitive(f"crypto_scalarmult/{NAME}", config, cases)
+    dh = dh_files(NAME, config, code, plain_vectors(cases), exchange="plain", key_bytes=size)
+    return described | scalarmult_directories(NAME, code, size) | dh

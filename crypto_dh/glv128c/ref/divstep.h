@@ -1,0 +1,1 @@
+../../../arith/divstep/portable.h

@@ -1,0 +1,1 @@
+../../../arith/kummer/base_by_comb.c

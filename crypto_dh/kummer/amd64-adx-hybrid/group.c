@@ -1,0 +1,1 @@
+../../../arith/kummer/group.c

@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/kummer/amd64-adx/kernels.S

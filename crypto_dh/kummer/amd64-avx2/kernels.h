@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/kummer/ref/kernels.h

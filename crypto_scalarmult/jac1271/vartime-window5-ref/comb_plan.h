@@ -1,1 +1,0 @@
-../../../arith/genus2/comb_plan.h

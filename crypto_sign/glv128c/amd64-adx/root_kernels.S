@@ -1,0 +1,1 @@
+../../../crypto_dh/glv128c/amd64-adx/root_kernels.S

@@ -1,0 +1,1 @@
+../../../arith/kummer/ladder_quad.c

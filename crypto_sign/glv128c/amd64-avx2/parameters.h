@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/glv128c/ref/parameters.h

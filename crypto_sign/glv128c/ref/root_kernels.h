@@ -1,0 +1,1 @@
+../../../crypto_dh/glv128c/ref/root_kernels.h

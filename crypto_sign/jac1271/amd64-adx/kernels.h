@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/jac1271/ref/kernels.h

@@ -1,0 +1,1 @@
+../../../crypto_dh/jac1271/ref/root_kernels.h

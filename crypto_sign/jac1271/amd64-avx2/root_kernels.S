@@ -1,0 +1,1 @@
+../../../crypto_dh/jac1271/amd64-adx/root_kernels.S
