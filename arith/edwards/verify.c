@@ -7,7 +7,7 @@
 #include "decompress.h"
 #include "terms.h"
 
-#if DIMENSION >= 2
+#if DIMENSION >= 2 || defined(VERIFIES_WHOLE_SCALAR)
 #include "decompose.h"
 #else
 #include "halve.h"
@@ -28,13 +28,15 @@ static void subtract_multiple(equation *sum, int slot, const point *p, const uin
     plan_wnaf_vartime(&sum->plan, k, words, !negative, WIDTH, sum->tables[slot], sizeof(term));
 }
 
-#if DIMENSION >= 2
+#if DIMENSION >= 2 || defined(VERIFIES_WHOLE_SCALAR)
 // [s]G - [c]A - R, with c split along the endomorphisms.
 static void plan_equation(equation *sum, const point *r, const point *a, const uint64_t *s,
                           const uint64_t *c) {
     point images[DIMENSION] = {*a};
     sub_scalars parts;
+#if DIMENSION >= 2
     first_map(&images[1], a);
+#endif
 #if DIMENSION >= 4
     second_map(&images[2], a);
     second_map(&images[3], &images[1]);

@@ -56,4 +56,23 @@ INLINE void map_table(affine *out, const affine *table, int count, void (*map)(p
     }
 }
 
+// From the table of P at the start, those of its images up to map number `maps` - 1, one after the other.
+INLINE void map_tables(affine *tables, ptrdiff_t count, int maps) {
+#if DIMENSION >= 2
+    if (maps >= 2)
+        map_table(tables + count, tables, (int)count, first_map);
+#endif
+#if DIMENSION >= 4
+    if (maps >= 4)
+        map_table(tables + 2 * count, tables, 2 * (int)count, second_map);
+#endif
+    (void)tables, (void)count, (void)maps;
+}
+
+// out[j count + i] = [2i + 1] map_j(P), for the first 1, 2 or 4 maps.
+INLINE void mapped_odd_multiples(affine *out, const point *p, int count, int maps) {
+    odd_multiples(out, p, count);
+    map_tables(out, count, maps);
+}
+
 #endif

@@ -65,11 +65,7 @@ int group_verify_vartime(const uint8_t r[COMPRESSED_BYTES], const uint8_t a[COMP
     affine tables[DIMENSION][ENTRIES], sum;
     if (key_multiples(tables[0], a))
         return -1;
-    map_table(tables[1], tables[0], ENTRIES, first_map);
-#if DIMENSION >= 4
-    map_table(tables[2], tables[0], ENTRIES, second_map);
-    map_table(tables[3], tables[1], ENTRIES, second_map);
-#endif
+    map_tables((affine *)tables, ENTRIES, DIMENSION);
 
     sub_scalars parts;
     addition_plan plan;

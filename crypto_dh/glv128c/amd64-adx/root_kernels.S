@@ -5,6 +5,7 @@
 
 // The product. The result's imaginary part must be 0 beforehand.
 // void real_product(fe *out, const fe *a, const fe *b)
+// Cost of real_product: 1M
 .p2align 6
 .globl CRYPTO_NAMESPACE(real_product)
 .hidden CRYPTO_NAMESPACE(real_product)
@@ -54,6 +55,7 @@ ret
 
 // The square.
 // void real_square(fe *a)
+// Cost of real_square: 1S
 .p2align 6
 .globl CRYPTO_NAMESPACE(real_square)
 .hidden CRYPTO_NAMESPACE(real_square)
@@ -95,6 +97,7 @@ ret
 
 // The square of the square.
 // void real_fourth_power(fe *a)
+// Cost of real_fourth_power: 2S
 .p2align 6
 .globl CRYPTO_NAMESPACE(real_fourth_power)
 .hidden CRYPTO_NAMESPACE(real_fourth_power)

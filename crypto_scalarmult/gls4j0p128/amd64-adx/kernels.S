@@ -5,6 +5,7 @@
 
 // The sum.
 // void fe_add(fe *out, const fe *a, const fe *b)
+// Cost of fe_add: 1a
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_add)
 .hidden CRYPTO_NAMESPACE(fe_add)
@@ -50,6 +51,7 @@ ret
 
 // The difference.
 // void fe_sub(fe *out, const fe *a, const fe *b)
+// Cost of fe_sub: 1a
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_sub)
 .hidden CRYPTO_NAMESPACE(fe_sub)
@@ -83,6 +85,7 @@ ret
 
 // The negative.
 // void fe_neg(fe *out, const fe *a)
+// Cost of fe_neg: 1a
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_neg)
 .hidden CRYPTO_NAMESPACE(fe_neg)
@@ -107,6 +110,7 @@ ret
 
 // The conjugate.
 // void fe_conj(fe *out, const fe *a)
+// Cost of fe_conj: no arithmetic
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_conj)
 .hidden CRYPTO_NAMESPACE(fe_conj)
@@ -129,6 +133,7 @@ ret
 
 // The product.
 // void fe_mul(fe *out, const fe *a, const fe *b)
+// Cost of fe_mul: 1M
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_mul)
 .hidden CRYPTO_NAMESPACE(fe_mul)
@@ -277,6 +282,7 @@ ret
 
 // The square.
 // void fe_sqr(fe *out, const fe *a)
+// Cost of fe_sqr: 1S
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_sqr)
 .hidden CRYPTO_NAMESPACE(fe_sqr)
@@ -384,6 +390,7 @@ ret
 
 // 2p.
 // void point_double(point *p)
+// Cost of point_double: 3M + 4S + 9a
 .p2align 6
 .globl CRYPTO_NAMESPACE(point_double)
 .hidden CRYPTO_NAMESPACE(point_double)
@@ -1132,6 +1139,7 @@ ret
 
 // p + q, or p - q.
 // void point_add(point *p, const affine *q, uint64_t negate)
+// Cost of point_add: 8M + 3S + 8a
 .p2align 6
 .globl CRYPTO_NAMESPACE(point_add)
 .hidden CRYPTO_NAMESPACE(point_add)

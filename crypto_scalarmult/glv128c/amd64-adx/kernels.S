@@ -5,6 +5,7 @@
 
 // The sum.
 // void fe_add(fe *out, const fe *a, const fe *b)
+// Cost of fe_add: 1a
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_add)
 .hidden CRYPTO_NAMESPACE(fe_add)
@@ -33,6 +34,7 @@ ret
 
 // The difference.
 // void fe_sub(fe *out, const fe *a, const fe *b)
+// Cost of fe_sub: 1a
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_sub)
 .hidden CRYPTO_NAMESPACE(fe_sub)
@@ -55,6 +57,7 @@ ret
 
 // The negative.
 // void fe_neg(fe *out, const fe *a)
+// Cost of fe_neg: 1a
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_neg)
 .hidden CRYPTO_NAMESPACE(fe_neg)
@@ -72,6 +75,7 @@ ret
 
 // The conjugate.
 // void fe_conj(fe *out, const fe *a)
+// Cost of fe_conj: no arithmetic
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_conj)
 .hidden CRYPTO_NAMESPACE(fe_conj)
@@ -87,6 +91,7 @@ ret
 
 // The product.
 // void fe_mul(fe *out, const fe *a, const fe *b)
+// Cost of fe_mul: 1M
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_mul)
 .hidden CRYPTO_NAMESPACE(fe_mul)
@@ -136,6 +141,7 @@ ret
 
 // The square.
 // void fe_sqr(fe *out, const fe *a)
+// Cost of fe_sqr: 1S
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_sqr)
 .hidden CRYPTO_NAMESPACE(fe_sqr)
@@ -177,6 +183,7 @@ ret
 
 // Twice the first point, or twice the second if `swap`; then the sum of both.
 // void ladder_step(rungs *state, const ratios *difference, uint64_t swap)
+// Cost of ladder_step: 11M + 8S + 6D + 32a
 .p2align 6
 .globl CRYPTO_NAMESPACE(ladder_step)
 .hidden CRYPTO_NAMESPACE(ladder_step)
@@ -1361,6 +1368,7 @@ ret
 
 // DBL: 2p.
 // void point_double(point *p)
+// Cost of point_double: 25M + 6S + 23a
 .p2align 6
 .globl CRYPTO_NAMESPACE(point_double)
 .hidden CRYPTO_NAMESPACE(point_double)
@@ -2427,6 +2435,7 @@ ret
 
 // mADD: p + q, or p - q.
 // void point_add(point *p, const affine *q, uint64_t negate)
+// Cost of point_add: 32M + 5S + 25a
 .p2align 6
 .globl CRYPTO_NAMESPACE(point_add)
 .hidden CRYPTO_NAMESPACE(point_add)
@@ -3733,6 +3742,7 @@ ret
 
 // mDBLADD: (p + q) + p, or (p - q) + p.
 // void point_double_add(point *p, const affine *q, uint64_t negate)
+// Cost of point_double_add: 57M + 8S + 48a
 .p2align 6
 .globl CRYPTO_NAMESPACE(point_double_add)
 .hidden CRYPTO_NAMESPACE(point_double_add)
@@ -6019,6 +6029,7 @@ ret
 
 // zwADD: add the step to the point.
 // void progression_advance(progression *p)
+// Cost of progression_advance: 25M + 3S + 23a
 .p2align 6
 .globl CRYPTO_NAMESPACE(progression_advance)
 .hidden CRYPTO_NAMESPACE(progression_advance)
@@ -7033,6 +7044,7 @@ ret
 
 // The point with the image `product` whose sum with `base` has the image `successor`.
 // void point_recover(point *out, const affine *base, const theta *product, const theta *successor)
+// Cost of point_recover: 48M + 5S + 25D + 56a
 .p2align 6
 .globl CRYPTO_NAMESPACE(point_recover)
 .hidden CRYPTO_NAMESPACE(point_recover)
@@ -9339,6 +9351,7 @@ ret
 
 // The image of p under (x, y) -> (zeta x, y).
 // void affine_rotate(affine *out, const affine *p)
+// Cost of affine_rotate: 3D
 .p2align 6
 .globl CRYPTO_NAMESPACE(affine_rotate)
 .hidden CRYPTO_NAMESPACE(affine_rotate)

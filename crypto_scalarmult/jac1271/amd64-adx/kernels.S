@@ -5,6 +5,7 @@
 
 // The sum.
 // void fe_add(fe *out, const fe *a, const fe *b)
+// Cost of fe_add: 1a
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_add)
 .hidden CRYPTO_NAMESPACE(fe_add)
@@ -26,6 +27,7 @@ ret
 
 // The difference.
 // void fe_sub(fe *out, const fe *a, const fe *b)
+// Cost of fe_sub: 1a
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_sub)
 .hidden CRYPTO_NAMESPACE(fe_sub)
@@ -47,6 +49,7 @@ ret
 
 // The negative.
 // void fe_neg(fe *out, const fe *a)
+// Cost of fe_neg: 1a
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_neg)
 .hidden CRYPTO_NAMESPACE(fe_neg)
@@ -64,6 +67,7 @@ ret
 
 // The conjugate.
 // void fe_conj(fe *out, const fe *a)
+// Cost of fe_conj: no arithmetic
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_conj)
 .hidden CRYPTO_NAMESPACE(fe_conj)
@@ -79,6 +83,7 @@ ret
 
 // The product.
 // void fe_mul(fe *out, const fe *a, const fe *b)
+// Cost of fe_mul: 1M
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_mul)
 .hidden CRYPTO_NAMESPACE(fe_mul)
@@ -118,6 +123,7 @@ ret
 
 // The square.
 // void fe_sqr(fe *out, const fe *a)
+// Cost of fe_sqr: 1S
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_sqr)
 .hidden CRYPTO_NAMESPACE(fe_sqr)
@@ -149,6 +155,7 @@ ret
 
 // Twice the first point, or twice the second if `swap`; then the sum of both.
 // void ladder_step(rungs *state, const ratios *difference, uint64_t swap)
+// Cost of ladder_step: 7M + 12S + 12D + 32a
 .p2align 6
 .globl CRYPTO_NAMESPACE(ladder_step)
 .hidden CRYPTO_NAMESPACE(ladder_step)
@@ -1054,6 +1061,7 @@ ret
 
 // DBL: 2p.
 // void point_double(point *p)
+// Cost of point_double: 26M + 8S + 1D + 25a
 .p2align 6
 .globl CRYPTO_NAMESPACE(point_double)
 .hidden CRYPTO_NAMESPACE(point_double)
@@ -1932,6 +1940,7 @@ ret
 
 // mADD: p + q, or p - q.
 // void point_add(point *p, const affine *q, uint64_t negate)
+// Cost of point_add: 32M + 5S + 25a
 .p2align 6
 .globl CRYPTO_NAMESPACE(point_add)
 .hidden CRYPTO_NAMESPACE(point_add)
@@ -2907,6 +2916,7 @@ ret
 
 // mDBLADD: (p + q) + p, or (p - q) + p.
 // void point_double_add(point *p, const affine *q, uint64_t negate)
+// Cost of point_double_add: 57M + 8S + 48a
 .p2align 6
 .globl CRYPTO_NAMESPACE(point_double_add)
 .hidden CRYPTO_NAMESPACE(point_double_add)
@@ -4605,6 +4615,7 @@ ret
 
 // zwADD: add the step to the point.
 // void progression_advance(progression *p)
+// Cost of progression_advance: 25M + 3S + 23a
 .p2align 6
 .globl CRYPTO_NAMESPACE(progression_advance)
 .hidden CRYPTO_NAMESPACE(progression_advance)
@@ -5363,6 +5374,7 @@ ret
 
 // The point with the image `product` whose sum with `base` has the image `successor`.
 // void point_recover(point *out, const affine *base, const theta *product, const theta *successor)
+// Cost of point_recover: 48M + 5S + 27D + 52a
 .p2align 6
 .globl CRYPTO_NAMESPACE(point_recover)
 .hidden CRYPTO_NAMESPACE(point_recover)

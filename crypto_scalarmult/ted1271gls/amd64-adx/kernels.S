@@ -5,6 +5,7 @@
 
 // The sum.
 // void fe_add(fe *out, const fe *a, const fe *b)
+// Cost of fe_add: 1a
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_add)
 .hidden CRYPTO_NAMESPACE(fe_add)
@@ -36,6 +37,7 @@ ret
 
 // The difference.
 // void fe_sub(fe *out, const fe *a, const fe *b)
+// Cost of fe_sub: 1a
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_sub)
 .hidden CRYPTO_NAMESPACE(fe_sub)
@@ -67,6 +69,7 @@ ret
 
 // The negative.
 // void fe_neg(fe *out, const fe *a)
+// Cost of fe_neg: 1a
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_neg)
 .hidden CRYPTO_NAMESPACE(fe_neg)
@@ -91,6 +94,7 @@ ret
 
 // The conjugate.
 // void fe_conj(fe *out, const fe *a)
+// Cost of fe_conj: no arithmetic
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_conj)
 .hidden CRYPTO_NAMESPACE(fe_conj)
@@ -113,6 +117,7 @@ ret
 
 // The product.
 // void fe_mul(fe *out, const fe *a, const fe *b)
+// Cost of fe_mul: 1M
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_mul)
 .hidden CRYPTO_NAMESPACE(fe_mul)
@@ -232,6 +237,7 @@ ret
 
 // The square.
 // void fe_sqr(fe *out, const fe *a)
+// Cost of fe_sqr: 1S
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_sqr)
 .hidden CRYPTO_NAMESPACE(fe_sqr)
@@ -321,6 +327,7 @@ ret
 
 // p + q, or p - q.
 // void point_add(point *p, const entry *q, uint64_t negate)
+// Cost of point_add: 9M + 1D + 9a
 .p2align 6
 .globl CRYPTO_NAMESPACE(point_add)
 .hidden CRYPTO_NAMESPACE(point_add)
@@ -1386,6 +1393,7 @@ ret
 
 // 2p.
 // void point_double(point *p)
+// Cost of point_double: 4M + 3S + 1D + 5a
 .p2align 6
 .globl CRYPTO_NAMESPACE(point_double)
 .hidden CRYPTO_NAMESPACE(point_double)
@@ -2064,6 +2072,7 @@ ret
 
 // p + q, or p - q.
 // void comb_add(point *p, const comb_entry *q, uint64_t negate)
+// Cost of comb_add: 8M + 1D + 9a
 .p2align 6
 .globl CRYPTO_NAMESPACE(comb_add)
 .hidden CRYPTO_NAMESPACE(comb_add)

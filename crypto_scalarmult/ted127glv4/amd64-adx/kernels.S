@@ -5,6 +5,7 @@
 
 // The sum.
 // void fe_add(fe *out, const fe *a, const fe *b)
+// Cost of fe_add: 1a
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_add)
 .hidden CRYPTO_NAMESPACE(fe_add)
@@ -46,6 +47,7 @@ ret
 
 // The difference.
 // void fe_sub(fe *out, const fe *a, const fe *b)
+// Cost of fe_sub: 1a
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_sub)
 .hidden CRYPTO_NAMESPACE(fe_sub)
@@ -89,6 +91,7 @@ ret
 
 // The negative.
 // void fe_neg(fe *out, const fe *a)
+// Cost of fe_neg: 1a
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_neg)
 .hidden CRYPTO_NAMESPACE(fe_neg)
@@ -123,6 +126,7 @@ ret
 
 // The conjugate.
 // void fe_conj(fe *out, const fe *a)
+// Cost of fe_conj: no arithmetic
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_conj)
 .hidden CRYPTO_NAMESPACE(fe_conj)
@@ -150,6 +154,7 @@ ret
 
 // The product.
 // void fe_mul(fe *out, const fe *a, const fe *b)
+// Cost of fe_mul: 1M
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_mul)
 .hidden CRYPTO_NAMESPACE(fe_mul)
@@ -291,6 +296,7 @@ ret
 
 // The square.
 // void fe_sqr(fe *out, const fe *a)
+// Cost of fe_sqr: 1S
 .p2align 6
 .globl CRYPTO_NAMESPACE(fe_sqr)
 .hidden CRYPTO_NAMESPACE(fe_sqr)
@@ -389,6 +395,7 @@ ret
 
 // p + q, or p - q.
 // void point_add(point *p, const entry *q, uint64_t negate)
+// Cost of point_add: 8M + 7a
 .p2align 6
 .globl CRYPTO_NAMESPACE(point_add)
 .hidden CRYPTO_NAMESPACE(point_add)
@@ -1545,6 +1552,7 @@ ret
 
 // 2p.
 // void point_double(point *p)
+// Cost of point_double: 3M + 4S + 7a
 .p2align 6
 .globl CRYPTO_NAMESPACE(point_double)
 .hidden CRYPTO_NAMESPACE(point_double)
@@ -2315,6 +2323,7 @@ ret
 
 // p + q, or p - q.
 // void comb_add(point *p, const comb_entry *q, uint64_t negate)
+// Cost of comb_add: 7M + 7a
 .p2align 6
 .globl CRYPTO_NAMESPACE(comb_add)
 .hidden CRYPTO_NAMESPACE(comb_add)

@@ -64,10 +64,12 @@ class Scaling(Endomorphism):
         """Roots of unity."""
         return roots_of_unity(order, self.period)
 
-    def squared(self) -> "Scaling":
-        """The map applied twice."""
-        cx, cy = self((self.cx, self.cy))
-        return Scaling(cx, cy, conjugates=False, period=self.period)
+    def power(self, exponent: int) -> "Scaling":
+        """The map applied several times."""
+        cx, cy = self.cx, self.cy
+        for _ in range(exponent - 1):
+            cx, cy = self((cx, cy))
+        return Scaling(cx, cy, self.conjugates and exponent % 2 == 1, self.period)
 
 
 def cube_root_map(field: Field) -> Scaling:

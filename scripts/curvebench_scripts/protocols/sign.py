@@ -57,16 +57,26 @@ def formats_header(scheme: Schnorr, macros: Macros) -> Sources:
     return c_source("formats.h", defines(sizes | macros))
 
 
+def sign_directory(name: str, build: str, sources: Sources, key_bytes: int) -> Files:
+    """The adapter on one build."""
+    sizes = {
+        "BYTES": 2 * key_bytes,
+        "PUBLICKEYBYTES": key_bytes,
+        "SECRETKEYBYTES": 32 + key_bytes,
+        "DETERMINISTIC": 1,
+    }
+    path, is_constant_time = f"crypto_sign/{name}/{build}", not build.startswith("vartime-")
+    return implementation(path, sources | shared("sign.c"), sizes, constant_time=is_constant_time)
+
+
 def sign_files(
     name: str, config: Mapping[str, Any], builds: Mapping[str, Sources], vectors: Vectors, *, key_bytes: int
 ) -> Files:
     """The primitive, with the adapter on each constant-time build. The builds supply compress.h and verify.h."""
-    sizes = {"BYTES": 2 * key_bytes, "PUBLICKEYBYTES": key_bytes, "SECRETKEYBYTES": 32 + key_bytes}
     files = primitive(f"crypto_sign/{name}", config, vectors)
     for build, sources in builds.items():
         if not build.startswith("vartime-"):
-            path = f"crypto_sign/{name}/{build}"
-            files |= implementation(path, sources | shared("sign.c"), sizes | {"DETERMINISTIC": 1})
+            files |= sign_directory(name, build, sources, key_bytes)
     return files
 
 

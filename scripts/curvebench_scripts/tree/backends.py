@@ -46,11 +46,15 @@ def portable_backend(field: PrimeField, kernels: Sequence[Kernel]) -> Sources:
     return _common(kernels) | formulas | shared("field_portable.c", "invert.c", divstep="divstep/portable.h")
 
 
+def cold_kernels(field: PrimeField, kernels: Sequence[Kernel]) -> Sources:
+    """kernels.h, and in C those kernels that are not hot."""
+    return _common(kernels) | c_kernels("formulas.c", "kernels.h", field, (k for k in kernels if not k.hot))
+
+
 def adx_backend(field: PrimeField, kernels: Sequence[Kernel]) -> Sources:
     """kernels.h and the field, with the field's routines and the hot kernels in assembly."""
     assembly = assembly_kernels("kernels.S", field, [*FIELD_KERNELS, *(k for k in kernels if k.hot)])
-    formulas = c_kernels("formulas.c", "kernels.h", field, (k for k in kernels if not k.hot))
-    return _common(kernels) | assembly | formulas | shared("invert.c", divstep="divstep/amd64.h")
+    return assembly | cold_kernels(field, kernels) | shared("invert.c", divstep="divstep/amd64.h")
 
 
 def scalar_backends(field: PrimeField, kernels: Sequence[Kernel]) -> dict[str, Sources]:

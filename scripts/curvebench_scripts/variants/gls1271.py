@@ -8,6 +8,7 @@ from curvebench_scripts.families.edwards_quad import EdwardsQuadFamily
 from curvebench_scripts.families.elliptic import (
     reduced_decomposition,
 )
+from curvebench_scripts.families.methods import vartime_method, verification_methods
 from curvebench_scripts.model.curves import edwards_curve, twisting_element
 from curvebench_scripts.protocols.inverted import inverted_dh_files
 from curvebench_scripts.tree.quads import QuadBackend
@@ -28,6 +29,11 @@ def quad_backend() -> QuadBackend:
 
 
 def files() -> Files:
-    """Its directories."""
+    """Its directories, with the methods of its paper."""
     curve = family()
-    return curve.files() | inverted_dh_files(curve)
+    methods = {
+        "vartime-sliding": vartime_method(curve, ()),
+        "vartime-glv-jsf": vartime_method(curve, curve.maps, "joint_sparse"),
+        "vartime-glv-int": vartime_method(curve, curve.maps),
+    }
+    return curve.files(methods) | inverted_dh_files(curve) | verification_methods(curve)

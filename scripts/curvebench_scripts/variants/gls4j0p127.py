@@ -11,6 +11,7 @@ from curvebench_scripts.families.elliptic import (
     WeierstrassFamily,
     eigenvalues,
 )
+from curvebench_scripts.families.methods import vartime_method
 from curvebench_scripts.model.curves import twisting_element, weierstrass_curve
 from curvebench_scripts.tree.sources import Files
 
@@ -26,5 +27,8 @@ def family() -> WeierstrassFamily:
 
 
 def files() -> Files:
-    """Its directories."""
-    return family().files()
+    """Its directories, with the methods of its paper."""
+    curve = family()
+    return curve.files(
+        {"vartime-wnaf": vartime_method(curve, ()), "vartime-glv4": vartime_method(curve, curve.maps)}
+    )

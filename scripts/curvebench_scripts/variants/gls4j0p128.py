@@ -3,6 +3,7 @@
 from curvebench_scripts.derive.comb import Comb
 from curvebench_scripts.derive.decomposition import babai
 from curvebench_scripts.derive.endomorphisms import (
+    Scaling,
     roots_of_unity,
     sextic_twist_map,
 )
@@ -11,6 +12,7 @@ from curvebench_scripts.families.elliptic import (
     WeierstrassFamily,
     eigenvalues,
 )
+from curvebench_scripts.families.methods import vartime_method
 from curvebench_scripts.model.curves import twisting_element, weierstrass_curve
 from curvebench_scripts.tree.sources import Files
 
@@ -20,12 +22,20 @@ def family() -> WeierstrassFamily:
     curve = weierstrass_curve("gls4j0p128")
     xi = roots_of_unity(curve.field.p, 3)[1]
     psi = sextic_twist_map(twisting_element("gls4j0p128"), xi**2, period=12)
-    maps = [psi, psi.squared()]
+    maps = [psi, psi.power(2)]
     values = eigenvalues(curve, maps)
     decomposition = babai(curve.order, values, hu_longa_xu_basis(curve.field.p, xi, curve.order, values))
     return WeierstrassFamily("gls4j0p128", curve, decomposition, 1, Comb(curve, teeth=6, spacing=4), maps)
 
 
 def files() -> Files:
-    """Its directories."""
-    return family().files()
+    """Its directories, with the methods of its paper."""
+    curve = family()
+    psi = curve.maps[0]
+    assert isinstance(psi, Scaling)
+    return curve.files(
+        {
+            "vartime-glv2": vartime_method(curve, [psi.power(3)]),
+            "vartime-glv4": vartime_method(curve, curve.maps),
+        }
+    )

@@ -8,6 +8,7 @@ from curvebench_scripts.derive.endomorphisms import (
 from curvebench_scripts.families.elliptic import (
     WeierstrassFamily,
 )
+from curvebench_scripts.families.methods import vartime_method
 from curvebench_scripts.model.curves import weierstrass_curve
 from curvebench_scripts.tree.sources import Files
 
@@ -21,5 +22,6 @@ def family() -> WeierstrassFamily:
 
 
 def files() -> Files:
-    """Its directories."""
-    return family().files()
+    """Its directories, with the methods of its paper."""
+    curve = family()
+    return curve.files({"vartime-glv2": vartime_method(curve, curve.maps)})

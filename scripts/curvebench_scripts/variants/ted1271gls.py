@@ -8,6 +8,7 @@ from curvebench_scripts.families.edwards_quad import EdwardsQuadFamily
 from curvebench_scripts.families.elliptic import (
     reduced_decomposition,
 )
+from curvebench_scripts.families.methods import vartime_method
 from curvebench_scripts.model.curves import edwards_curve, twisting_element
 from curvebench_scripts.tree.quads import QuadBackend
 from curvebench_scripts.tree.sources import Files
@@ -27,5 +28,6 @@ def quad_backend() -> QuadBackend:
 
 
 def files() -> Files:
-    """Its directories."""
-    return family().files()
+    """Its directories, with the methods of its paper."""
+    curve = family()
+    return curve.files({"vartime-glv2": vartime_method(curve, curve.maps)})

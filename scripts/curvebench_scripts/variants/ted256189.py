@@ -5,6 +5,7 @@ from curvebench_scripts.families.elliptic import (
     EdwardsFamily,
     reduced_decomposition,
 )
+from curvebench_scripts.families.methods import vartime_method
 from curvebench_scripts.model.curves import edwards_curve
 from curvebench_scripts.tree.sources import Files
 
@@ -18,5 +19,6 @@ def family() -> EdwardsFamily:
 
 
 def files() -> Files:
-    """Its directories."""
-    return family().files()
+    """Its directories, with the methods of its paper."""
+    curve = family()
+    return curve.files({"vartime-sliding": vartime_method(curve, ())})

@@ -108,7 +108,8 @@ def compile_kernel(kernel: Kernel, field: PrimeField, cpu: Cpu, constants: Const
     """Parts are at most the field's `stored_bound`, going in and coming out."""
     kinds = list(kernel.c_parameters.values())
     by_value = frozenset(position for position, kind in enumerate(kinds) if kind is Flag)
-    function = Function(kernel.name, len(kinds), by_value, header=[kernel.summary, kernel.prototype])
+    header = [kernel.summary, kernel.prototype, f"Cost of {kernel.name}: {kernel.cost}"]
+    function = Function(kernel.name, len(kinds), by_value, header=header)
     _Compiler(kernel, field, Integers(function.body, constants)).run()
     function.body = schedule(function.body, cpu)
     return function

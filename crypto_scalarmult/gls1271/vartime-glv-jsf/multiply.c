@@ -1,0 +1,1 @@
+../../../arith/methods/joint_sparse.c

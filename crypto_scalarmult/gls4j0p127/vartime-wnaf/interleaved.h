@@ -1,0 +1,1 @@
+../../../arith/methods/interleaved.h

@@ -1,0 +1,1 @@
+../../../arith/edwards/odd_multiples.h

@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/gls1271/ref/comb_table.h

@@ -1,0 +1,1 @@
+../../../arith/edwards/terms.h

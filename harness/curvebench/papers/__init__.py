@@ -1,0 +1,1 @@
+"""The experiments behind `curvebench papers` that a plain run does not make."""
