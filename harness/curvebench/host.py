@@ -6,6 +6,10 @@ from pathlib import Path
 
 CPUS = Path("/sys/devices/system/cpu")
 _ABIS = {"x86_64": "amd64"}
+_EDX_FLAGS = (
+    "fpu vme de pse tsc msr pae mce cx8 apic - sep mtrr pge mca cmov "
+    "pat pse36 pn clflush - dts acpi mmx fxsr sse sse2 ss ht tm ia64 pbe"
+)
 
 
 def read_setting(path: str | Path) -> str | None:
@@ -51,6 +55,17 @@ def cpu_model() -> str:
     """Vendor, family, model and stepping: virtual machines often blur the name, but not these."""
     keys = ("vendor_id", "cpu family", "model", "stepping", "CPU implementer", "CPU part")
     return "-".join(_cpuinfo()[key] for key in keys if key in _cpuinfo())
+
+
+def cpuid() -> str | None:
+    """As SUPERCOP names an x86 CPU: the vendor, then EAX and EDX of leaf 1, here rebuilt from the kernel's reading."""
+    fields = [_cpuinfo().get(key, "") for key in ("cpu family", "model", "stepping")]
+    if abi() != "amd64" or not all(map(str.isdigit, fields)):
+        return None
+    family, model, stepping = map(int, fields)
+    eax = max(family - 15, 0) << 20 | model >> 4 << 16 | min(family, 15) << 8 | (model & 15) << 4 | stepping
+    edx = sum(1 << bit for bit, flag in enumerate(_EDX_FLAGS.split()) if flag in cpu_features())
+    return f"{_cpuinfo().get('vendor_id')}-{eax:08x}-{edx:08x}_"
 
 
 @cache
@@ -101,6 +116,8 @@ def describe() -> dict[str, str | int | float | bool | None]:
         "abi": abi(),
         "cpu": cpu_name(),
         "cpu_model": cpu_model(),
+        "cpuid": cpuid(),
+        "cycles_per_second": round(float(_cpuinfo().get("cpu MHz", 0)) * 1e6) or None,
         "core": timing_cpu(),
         "core_type": core_type(timing_cpu()),
         "microcode": _cpuinfo().get("microcode"),

@@ -1,5 +1,6 @@
 """Sorts measured rows into rankings in which like stands beside like."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -11,6 +12,8 @@ CONSTANT_TIME = "constant time"
 VARIABLE_TIME = "variable time, or no claim"
 DISPUTED = "not ranked: the implementations disagree"
 PEERS = "peers"
+_MOST_LENGTHS = 12
+_USUAL_LENGTHS = (59, 1536)
 
 
 @dataclass
@@ -43,9 +46,16 @@ def _kind(row: Row) -> str:
     return CONSTANT_TIME if row["constant_time"] in ("pass", "unchecked") else VARIABLE_TIME
 
 
+def _shown(columns: list[Column]) -> list[Column]:
+    """SUPERCOP times dozens or thousands of lengths. Of so many, a table has the usual ones."""
+    lengths = Counter(metric for metric, _ in columns)
+    usual = [c for c in columns if lengths[c[0]] <= _MOST_LENGTHS or c[1] in _USUAL_LENGTHS]
+    return usual or columns[:_MOST_LENGTHS]
+
+
 def _ranked(entries: list[Entry]) -> tuple[list[Column], list[Entry]]:
     """In the order of the first metric."""
-    columns = list({column: None for entry in entries for column in entry.figures})
+    columns = _shown(list({column: None for entry in entries for column in entry.figures}))
     ordered = sorted(
         entries, key=lambda e: e.figures[columns[0]]["cycles"] if columns[0] in e.figures else 1e30
     )

@@ -15,6 +15,13 @@ COUNTERS = {
     "tsc": "time-stamp ticks, NOT core cycles",
     "clock": "nanoseconds, NOT core cycles",
 }
+# By a part of the name that SUPERCOP gives its counter.
+_SUPERCOP_COUNTERS = {
+    "pmc": "core cycles",
+    "perfevent": "core cycles",
+    "tsc": "time-stamp ticks, NOT core cycles",
+    "": "ticks, which may not be core cycles",
+}
 _MARKS = {
     "~": "the budget ended before the interval was tight",
     "!": "the core was shared nearly all the time, so the figure may be too high",
@@ -123,10 +130,15 @@ def _ranking(ranking: Ranking, labels: dict[str, str]) -> str:
     )
 
 
+def counter_meaning(counter: str) -> str:
+    imported = next(meaning for part, meaning in _SUPERCOP_COUNTERS.items() if part in counter)
+    return COUNTERS.get(counter, f"{imported}, from SUPERCOP's counter {counter}")
+
+
 def _heading(rows: list[Row], counter: str) -> str:
     row = rows[-1]
     compilers = {row["compiler"] for row in rows}
-    lines = [f"{row['host']} ({row.get('cpu') or 'CPU unknown'}): {COUNTERS.get(counter, counter)}"]
+    lines = [f"{row['host']} ({row.get('cpu') or 'CPU unknown'}): {counter_meaning(counter)}"]
     if len(compilers) == 1:
         lines.append(f"{row['compiler']} ({row.get('compiler_version') or 'version unknown'})")
     yardsticks = sorted({row["yardstick"] for row in rows if row["yardstick_ratio"]})

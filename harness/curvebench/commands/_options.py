@@ -78,16 +78,16 @@ building = together(
 destination: Decorator = click.option(
     "-o", "--output", type=FILE, callback=writable, metavar="PATH", help="Write there, not to stdout."
 )
-# Pass these on to _output.emit.
-output = together(
-    click.option(
-        "--format",
-        "format_name",
-        type=click.Choice(list(FORMATS)),
-        help="Default: by the suffix of -o, else table.",
-    ),
-    destination,
-)
+
+
+def _output(*more_formats: str) -> Decorator:
+    choice = click.Choice([*FORMATS, *more_formats])
+    explanation = "Default: by the suffix of -o, else table."
+    return together(click.option("--format", "format_name", type=choice, help=explanation), destination)
+
+
+output = _output()  # pass these on to _output.emit
+stored_output = _output("supercop")  # pass these on to _stored.emit_runs
 verbose: Decorator = click.option(
     "-v", "--verbose", is_flag=True, help="Show all that the compiler or the checker said about each fault."
 )

@@ -1,23 +1,20 @@
 """Show stored results: the latest for each host and implementation."""
 
-from functools import partial
 from pathlib import Path
 
 import click
 
 from curvebench.commands import _options
-from curvebench.commands._output import emit
+from curvebench.commands._stored import emit_runs
 from curvebench.errors import UserError
 from curvebench.patterns import select
-from curvebench.rows import rows_of
 from curvebench.store import Store
-from curvebench_reports.terminal import rankings
 
 
 @click.command(help=__doc__)
 @_options.patterns
 @_options.database
-@_options.output
+@_options.stored_output
 @_options.all_builds
 def command(
     patterns: tuple[str, ...], db: Path, format_name: str | None, output: Path | None, all_builds: bool
@@ -29,5 +26,4 @@ def command(
     wanted = select({result.path for run in runs for result in run.results}, patterns, where=f"in {db}")
     for run in runs:
         run.results = [result for result in run.results if result.path in wanted]
-    rows = [row for run in runs for row in rows_of(run)]
-    emit(rows, partial(rankings, all_builds=all_builds), format_name, output)
+    emit_runs(runs, db, all_builds, format_name, output)

@@ -1,6 +1,5 @@
 """Build, validate, measure, store, and print the ranking."""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +8,9 @@ import click
 from curvebench.catalog import find_tree
 from curvebench.commands import _options
 from curvebench.commands._building import chosen, conclude, open_pipeline
-from curvebench.commands._output import emit
+from curvebench.commands._stored import emit_runs
 from curvebench.pipeline import new_run
-from curvebench.rows import rows_of
 from curvebench.store import Store
-from curvebench_reports.terminal import rankings
 
 
 @click.command(help=__doc__)
@@ -21,7 +18,7 @@ from curvebench_reports.terminal import rankings
 @_options.tree
 @_options.database
 @_options.building
-@_options.output
+@_options.stored_output
 @_options.all_builds
 @_options.verbose
 def command(
@@ -41,5 +38,5 @@ def command(
             builds = pipeline.check(implementations)
             run = new_run(tree, builds)
             pipeline.measure(run, builds, store)
-    emit(rows_of(run), partial(rankings, all_builds=all_builds), format_name, output)
+    emit_runs([run], db, all_builds, format_name, output)
     return conclude(builds, verbose)
