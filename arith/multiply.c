@@ -36,8 +36,12 @@ void multiply(point *out, const uint64_t k[SCALAR_WORDS], const point *base) {
             point_start(out, &chosen, columns[i].negative);
             continue;
         }
+#ifdef point_window
+        point_window(out, &chosen, columns[i].negative);
+#else
         UNROLLED for (int e = 0; e < WINDOW_BITS; e++) point_double(out);
         point_add(out, &chosen, columns[i].negative);
+#endif
     }
     curve_leave_frame(out, &isomorphism);
 }

@@ -2,6 +2,7 @@
 //
 // They need from curve.h, beside the types `point` and `entry`:
 //   point_double(p), point_add(p, entry, negate), point_start(p, entry, negate)
+//   optionally point_window(p, entry, negate): WINDOW_BITS doublings and the addition, as one kernel
 //   first_map(out, p) from 2 dimensions and second_map(out, p) from 4; the maps are 1, first, second, both
 //   curve_make_steps, curve_make_table and curve_leave_frame: points to entries and back. A group may move to
 //   an isomorphic curve for this, which it records in a `frame`.

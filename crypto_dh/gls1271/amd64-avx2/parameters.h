@@ -8,9 +8,9 @@
 #define GROUP_BYTES 64
 #define GROUP_SCALAR_BYTES 32
 #define GROUP_CLEARING 2
-#define GROUP_GENERATOR {{{0xd046b5633ae155f8,0x13d3f23cfcc693e4,0x3914b03d791fed16,0x6f6ac4a97d59bb8e}},{{0x27c8f152b3c39c6d,0x6c3b36ceb4d8ec4a,0x1cb175ee64a76047,0x686a2b3dc14a4b4f}}}
 #define GROUP_ORDER {0x5c49507049f44101,0x95056b3209eedc28,0xffffffffffffffff,0xfffffffffffffff}
 #define GROUP_ORDER_RECIPROCAL {0xb6af8fb60bbf01cb,0xfa94cdf61123d7a3,0x6a,0,0x10}
+#define GROUP_GENERATOR {{{0xd046b5633ae155f8,0x13d3f23cfcc693e4,0x3914b03d791fed16,0x6f6ac4a97d59bb8e}},{{0x27c8f152b3c39c6d,0x6c3b36ceb4d8ec4a,0x1cb175ee64a76047,0x686a2b3dc14a4b4f}}}
 #define DIMENSION 2
 #define PART_BITS 127
 #define PART_WORDS 2

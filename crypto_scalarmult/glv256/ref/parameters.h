@@ -8,9 +8,9 @@
 #define GROUP_BYTES 64
 #define GROUP_SCALAR_BYTES 32
 #define GROUP_CLEARING 1
-#define GROUP_GENERATOR {{{8,0,0,0}},{{0xdf1c2d92f191054e,0x83018ba574c660a5,0x7e9c7c83a0883aea,0x3a7b7ff553fefca2}}}
 #define GROUP_ORDER {0x38e2b32e6fb6214b,0xf95ae576ce7c6cca,0xfffffffffffffffe,0xffffffffffffffff}
 #define GROUP_ORDER_RECIPROCAL {0xc71d4cd19049deb6,0x6a51a8931839335,1,0,1}
+#define GROUP_GENERATOR {{{8,0,0,0}},{{0xdf1c2d92f191054e,0x83018ba574c660a5,0x7e9c7c83a0883aea,0x3a7b7ff553fefca2}}}
 #define DIMENSION 2
 #define PART_BITS 129
 #define PART_WORDS 3

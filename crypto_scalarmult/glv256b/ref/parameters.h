@@ -8,9 +8,9 @@
 #define GROUP_BYTES 64
 #define GROUP_SCALAR_BYTES 32
 #define GROUP_CLEARING 1
-#define GROUP_GENERATOR {{{2,0,0,0}},{{0x1b64283c060f64d6,0xdae7eaddfe83b84b,0x634775b86f47198f,0x8f7c32b618b02d70}}}
 #define GROUP_ORDER {0xb1494ffd31a2f9c3,0xe04b25967f84c306,0xfffffffffffffffe,0xffffffffffffffff}
 #define GROUP_ORDER_RECIPROCAL {0x4eb6b002ce5d063e,0x1fb4da69807b3cf9,1,0,1}
+#define GROUP_GENERATOR {{{2,0,0,0}},{{0x1b64283c060f64d6,0xdae7eaddfe83b84b,0x634775b86f47198f,0x8f7c32b618b02d70}}}
 #define DIMENSION 2
 #define PART_BITS 128
 #define PART_WORDS 3

@@ -8,9 +8,9 @@
 #define GROUP_BYTES 64
 #define GROUP_SCALAR_BYTES 32
 #define GROUP_CLEARING 2
-#define GROUP_GENERATOR {{{0xc9125b845fc8ef,0x7f13dbc417ebdab8}},{{0xf424dffda8d71831,0x3b40dac91d15fbc1}},{{0x8c224127b4ff9bf0,0x142ea594cdfc7df6}},{{0x2fab195a71046755,0x74f2811e67648ea4}}}
 #define GROUP_ORDER {0xb88cf4b47bf3fa43,0x2d3d8036065eab00,0xfccb2967df38ad6b,0x3ffffffffffffff}
 #define GROUP_ORDER_RECIPROCAL {0x238125f1b11df0bf,0x47ba696ccdc4d606,0x4d69820c75294d55,0x33,0x40}
+#define GROUP_GENERATOR {{{0xc9125b845fc8ef,0x7f13dbc417ebdab8}},{{0xf424dffda8d71831,0x3b40dac91d15fbc1}},{{0x8c224127b4ff9bf0,0x142ea594cdfc7df6}},{{0x2fab195a71046755,0x74f2811e67648ea4}}}
 #define DIMENSION 1
 #define PART_BITS 251
 #define PART_WORDS 4

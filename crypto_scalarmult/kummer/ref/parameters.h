@@ -8,9 +8,9 @@
 #define GROUP_BYTES 48
 #define GROUP_SCALAR_BYTES 32
 #define GROUP_CLEARING 2
-#define GROUP_GENERATOR {{{0xcfbfb272520a85ea,0x2b1e3e92e1f08c2f}},{{0xf6e4e6ce3aff5f14,0x71680ef8b0588bb5}},{{0x7156c4ec13473326,0x54e2f8495b3a0d13}},{{0x99424c37dff295fb,0x23394851a098466d}}}
 #define GROUP_ORDER {0xb88cf4b47bf3fa43,0xad3d8036065eab00,0x334d69820c75294,0x400000000000000}
 #define GROUP_ORDER_RECIPROCAL {0xc9bdb9c0db0e3efa,0x47ba696ccdc4d201,0xb2967df38ad6b555,0xffffffffffffffcc,0x3f}
+#define GROUP_GENERATOR {{{0xcfbfb272520a85ea,0x2b1e3e92e1f08c2f}},{{0xf6e4e6ce3aff5f14,0x71680ef8b0588bb5}},{{0x7156c4ec13473326,0x54e2f8495b3a0d13}},{{0x99424c37dff295fb,0x23394851a098466d}}}
 #define LADDER_BITS 251
 #define THETA_IDENTITY {{{1,0}},{{0xfffffffffffffffd,0x7fffffffffffffff}},{{0xa2e8ba2e8ba2e8b8,0x3a2e8ba2e8ba2e8b}},{{0x5d1745d1745d1745,0x45d1745d1745d174}}}
 #define KUMMER_BASE {{{6,0}},{{0x56c7af4d6b1e3068,0x6b373971f8a71f9d}},{{1,0}}}

@@ -5,16 +5,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from curvebench_scripts.model.group import Group, Point
 
 
-def hard_scalars(order: int, eigenvalues: Sequence[int], extremes: Iterable[int]) -> dict[str, int]:
+def hard_scalars(
+    order: int, eigenvalues: Sequence[int], extremes: Iterable[int], bits: int = 256
+) -> dict[str, int]:
     """Tiny scalars, those around multiples of the order and the eigenvalues, and those with the longest parts."""
-    top = (2**256 - 2) // order
+    top = (2**bits - 2) // order
     scalars = {f"n = {n}": n for n in (0, 1, 2, 3)}
     centres = {"r": order, f"{top}r": top * order} | {
         f"eigenvalue {j}": e for j, e in enumerate(eigenvalues) if j
     }
     for name, centre in centres.items():
         scalars |= {f"n = {name}{offset:+}".removesuffix("+0"): centre + offset for offset in (-1, 0, 1)}
-    scalars |= {"n = (r+1)/2": (order + 1) // 2, "n = 2^255": 2**255, "n = 2^256-1": 2**256 - 1}
+    scalars |= {
+        "n = (r+1)/2": (order + 1) // 2,
+        f"n = 2^{bits - 1}": 2 ** (bits - 1),
+        f"n = 2^{bits}-1": 2**bits - 1,
+    }
     scalars |= {f"extreme scalar {i}": n for i, n in enumerate(extremes)}
     return {name: n for n, name in {n: name for name, n in reversed(scalars.items())}.items()}
 

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import count
 from typing import Any, Literal, get_type_hints
 
-Operation = Literal["input", "constant", "add", "sub", "neg", "mul", "sqr", "conj", "select"]
+Operation = Literal["input", "constant", "add", "sub", "neg", "mul", "sqr", "conj", "select", "lane"]
 Pair = tuple[int, int]  # a + b*i
 _serial_numbers = count()
 
@@ -30,7 +30,7 @@ class Element:
 
     operation: Operation
     operands: tuple["Element", ...] = ()
-    value: Pair = (0, 0)  # Of a constant.
+    value: Pair = (0, 0)  # Of a constant. Of a lane, the first number picks the operand.
     source: tuple[str, str] = ("", "")  # Of an input: the parameter, and the member if it is a struct.
     flag: Flag | None = None
     serial: int = field(default_factory=lambda: next(_serial_numbers))
@@ -81,6 +81,11 @@ def _lift(operand: Element | int) -> Element:
 def select(flag: Flag, if_set: Element, otherwise: Element) -> Element:
     """Choose in constant time."""
     return Element("select", (if_set, otherwise), flag=flag)
+
+
+def side_by_side(left: Element, right: Element) -> tuple[Element, Element]:
+    """The same two elements. A back end with two lanes places them so that what is done to both is done once."""
+    return Element("lane", (left, right), (0, 0)), Element("lane", (left, right), (1, 0))
 
 
 def members(kind: type) -> tuple[str, ...]:

@@ -68,6 +68,8 @@ def definition(kernel: Kernel, initializer: Callable[[tuple[int, int]], str]) ->
     for step in kernel.steps:
         if step.operation == "input":
             names[step] = _member(*step.source)
+        elif step.operation == "lane":
+            names[step] = names[step.operands[step.value[0]]]
         elif step.operation != "constant":
             names[step] = f"t{len(temporaries)}"
             temporaries.append(names[step])

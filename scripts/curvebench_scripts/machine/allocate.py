@@ -20,7 +20,7 @@ ARGUMENT_REGISTERS = ("%rdi", "%rsi", "%rdx", "%rcx", "%r8", "%r9")
 CALLEE_SAVED = ("%rbx", "%rbp", "%r12", "%r13", "%r14", "%r15")
 _GENERAL = ("%rax", "%rcx", "%rsi", "%rdi", "%r8", "%r9", "%r10", "%r11", *CALLEE_SAVED)  # rdx serves mulx.
 _VECTOR = tuple(f"%ymm{n}" for n in range(16))
-_MOVE: dict[RegisterKind, str] = {"gpr": "mov", "ymm": "vmovdqu"}
+_MOVE: dict[RegisterKind, str] = {"gpr": "mov", "xmm": "vmovdqu", "ymm": "vmovdqu"}
 CONSTANTS_LABEL = ".Lconstants"
 
 
@@ -38,7 +38,7 @@ class _Allocator:
         self.lines: list[str] = []
         self.used: set[str] = set()
         self.frame_bytes = 0
-        self.free_slots: dict[RegisterKind, list[Memory]] = {"gpr": [], "ymm": []}
+        self.free_slots: dict[RegisterKind, list[Memory]] = defaultdict(list)
         self.uses: dict[Register, deque[int]] = defaultdict(deque)
         for position, instruction in enumerate(function.body):
             for value in instruction.reads:
@@ -48,6 +48,7 @@ class _Allocator:
         self.homes = {value: value.home for value in self.uses if value.home}
         self.in_rdx: Operand | None = None
         self.free: dict[RegisterKind, list[str]] = {"gpr": list(_GENERAL), "ymm": list(_VECTOR)}
+        self.free["xmm"] = [name.replace("y", "x") for name in _VECTOR]
         self.pointers: dict[int, str] = {}
         self.saved_arguments: dict[int, Memory] = {}
         self.loop_registers: list[str] = []

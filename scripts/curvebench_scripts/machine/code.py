@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-RegisterKind = Literal["gpr", "ymm"]
-REGISTER_BYTES: dict[RegisterKind, int] = {"gpr": 8, "ymm": 32}
+RegisterKind = Literal["gpr", "xmm", "ymm"]  # A function uses xmm or ymm, never both.
+REGISTER_BYTES: dict[RegisterKind, int] = {"gpr": 8, "xmm": 16, "ymm": 32}
 
 
 @dataclass(frozen=True)

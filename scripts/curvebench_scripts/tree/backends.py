@@ -36,19 +36,26 @@ def assembly_kernels(name: str, field: PrimeField, kernels: Iterable[Kernel]) ->
     )
 
 
-def _common(kernels: Sequence[Kernel]) -> Sources:
+def kernels_header(kernels: Sequence[Kernel]) -> Sources:
+    """kernels.h."""
     return c_source("kernels.h", ['#include "field.h"', "", *portable.declarations(kernels)])
 
 
 def portable_backend(field: PrimeField, kernels: Sequence[Kernel]) -> Sources:
     """kernels.h and the field, in C alone."""
     formulas = c_kernels("formulas.c", "kernels.h", field, kernels)
-    return _common(kernels) | formulas | shared("field_portable.c", "invert.c", divstep="divstep/portable.h")
+    return (
+        kernels_header(kernels)
+        | formulas
+        | shared("field_portable.c", "invert.c", divstep="divstep/portable.h")
+    )
 
 
 def cold_kernels(field: PrimeField, kernels: Sequence[Kernel]) -> Sources:
     """kernels.h, and in C those kernels that are not hot."""
-    return _common(kernels) | c_kernels("formulas.c", "kernels.h", field, (k for k in kernels if not k.hot))
+    return kernels_header(kernels) | c_kernels(
+        "formulas.c", "kernels.h", field, (k for k in kernels if not k.hot)
+    )
 
 
 def adx_backend(field: PrimeField, kernels: Sequence[Kernel]) -> Sources:

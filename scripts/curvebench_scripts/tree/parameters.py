@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from math import ceil
+from typing import SupportsBytes
 
 from curvebench_scripts.derive.comb import Comb
 from curvebench_scripts.derive.decomposition import Decomposition
@@ -48,16 +49,23 @@ def field_macros(field: PrimeField) -> Macros:
     return {"FP_BITS": field.bits, "FP_C": field.c, "FP_C_INVERSE": f"{inverse}u", "FE_DEGREE": field.degree}
 
 
-def group_macros(group: Group) -> Macros:
-    """For group.h and scalar.h, and the field's."""
-    return field_macros(kernel_field(group.field)) | {
+def scalar_macros(group: Group, scalar_bytes: int = 32) -> Macros:
+    """The sizes of group.h, and the constants of scalar.h."""
+    words = -(-scalar_bytes // 8)
+    reciprocal = WORD ** (2 * words) // group.order
+    return {
         "GROUP_BYTES": group.point_bytes,
-        "GROUP_SCALAR_BYTES": 32,
+        "GROUP_SCALAR_BYTES": scalar_bytes,
         "GROUP_CLEARING": group.clearing,
-        "GROUP_GENERATOR": record_initializer(group.generator),
-        "GROUP_ORDER": words_initializer(group.order, 4),
-        "GROUP_ORDER_RECIPROCAL": words_initializer(2**512 // group.order, 5),
+        "GROUP_ORDER": words_initializer(group.order, words),
+        "GROUP_ORDER_RECIPROCAL": words_initializer(reciprocal, -(-reciprocal.bit_length() // 64)),
     }
+
+
+def group_macros(group: Group) -> Macros:
+    """The same with the generator, and the field's."""
+    generator = {"GROUP_GENERATOR": record_initializer(group.generator)}
+    return field_macros(kernel_field(group.field)) | scalar_macros(group) | generator
 
 
 def decomposition_macros(decomposition: Decomposition, window_bits: int) -> Macros:
@@ -92,10 +100,10 @@ def parameters_header(macros: Mapping[str, object]) -> Sources:
     return c_source("parameters.h", defines(macros))
 
 
-def table_header(name: str, blocks: list[list[Iterable[Fq]]]) -> Sources:
+def table_header(name: str, blocks: Iterable[Iterable[Iterable[SupportsBytes]]]) -> Sources:
     """NAME.h, with the words of each entry of each block as NAME[block][entry]."""
 
-    def words(entry: Iterable[Fq]) -> str:
+    def words(entry: Iterable[SupportsBytes]) -> str:
         data = b"".join(map(bytes, entry))
         return words_initializer(int.from_bytes(data, "little"), len(data) // 8)
 
@@ -106,7 +114,7 @@ def table_header(name: str, blocks: list[list[Iterable[Fq]]]) -> Sources:
     return c_source(f"{name}.h", ["#include <stdint.h>", declaration, *lines, "};"])
 
 
-def comb_table(comb: Comb, entry: Callable[[Point], Iterable[Fq]]) -> Sources:
+def comb_table(comb: Comb, entry: Callable[[Point], Iterable[SupportsBytes]]) -> Sources:
     """comb_table.h. `entry` gives a point as the C type `comb_entry`."""
     entries, size = list(map(entry, comb.points())), 2 ** (comb.teeth - 1)
     return table_header(

@@ -15,23 +15,19 @@ import click
 
 from curvebench_scripts import variants
 from curvebench_scripts.generate import VARIANTS
-from curvebench_scripts.kernel.field import PrimeField
-from curvebench_scripts.kernel.vector.backend import QuadKernel, compile_kernel
 from curvebench_scripts.machine.assembly import assembly_file
 from curvebench_scripts.machine.code import Constants
-from curvebench_scripts.machine.cpu import load_cpu
 from curvebench_scripts.machine.interleave import Tuning
-from curvebench_scripts.tree.backends import TUNED_FOR
-from curvebench_scripts.tree.quads import QuadBackend
+from curvebench_scripts.tree.tuned import TunedBackend
 
 SURVIVORS, CHILDREN, SAMPLES = 6, 30, 200
 
 
-def _ticks(kernel: QuadKernel, field: PrimeField, tunings: list[Tuning]) -> list[float]:
+def _ticks(backend: TunedBackend, kernel: str, tunings: list[Tuning]) -> list[float]:
     """The first decile of each schedule's time. They take turns, so that a busy machine slows all alike."""
-    constants, cpu = Constants(), load_cpu(TUNED_FOR)
+    constants = Constants()
     functions = [
-        replace(compile_kernel(kernel, field, cpu, constants, tuning), name=f"candidate{number}")
+        replace(backend.compile(kernel, constants, tuning), name=f"candidate{number}")
         for number, tuning in enumerate(tunings)
     ]
     with TemporaryDirectory() as directory:
@@ -43,7 +39,9 @@ def _ticks(kernel: QuadKernel, field: PrimeField, tunings: list[Tuning]) -> list
             check=True,
         )
         library = ctypes.CDLL(str(path))
-    calls = [(library[function.name], len(kernel.pointers), kernel.repeats) for function in functions]
+    pointers = len(set(range(functions[0].argument_count)) - functions[0].by_value)
+    repeats = any(instruction.opcode == "loop" for instruction in functions[0].body)
+    calls = [(library[function.name], pointers, repeats) for function in functions]
     rounds = [[library.ticks(*call) for call in calls] for _ in range(SAMPLES)]
     return [quantiles(samples, n=10)[0] for samples in zip(*rounds, strict=True)]
 
@@ -58,16 +56,16 @@ def _mutated(tuning: Tuning, rng: Random) -> Tuning:
     return replace(tuning, **changes) if changes else replace(tuning, seed=rng.randrange(10**4))
 
 
-def _search(kernel: QuadKernel, field: PrimeField, start: Tuning, generations: int) -> Tuning:
+def _search(backend: TunedBackend, kernel: str, start: Tuning, generations: int) -> Tuning:
     rng, best = Random(), [start]
     for generation in range(generations):
         children = (_mutated(rng.choice(best), rng) for _ in range(CHILDREN))
         candidates = list(dict.fromkeys([start, *best, *children]))
-        ticks = dict(zip(candidates, _ticks(kernel, field, candidates), strict=True))
+        ticks = dict(zip(candidates, _ticks(backend, kernel, candidates), strict=True))
         best = sorted(candidates, key=ticks.__getitem__)[:SURVIVORS]
         ratio = ticks[best[0]] / ticks[start]
         click.echo(
-            f"{kernel.name}, {generation + 1} of {generations}: {ratio:.3f} of the stored schedule's time",
+            f"{kernel}, {generation + 1} of {generations}: {ratio:.3f} of the stored schedule's time",
             err=True,
         )
     return best[0]
@@ -78,18 +76,19 @@ def _search(kernel: QuadKernel, field: PrimeField, start: Tuning, generations: i
 @click.argument("names", nargs=-1)
 @click.option("--generations", default=10, type=click.IntRange(1), show_default=True, help="For each kernel.")
 def main(variant: str, names: tuple[str, ...], generations: int) -> None:
-    """Tune the named four-lane kernels of a variant, or all of them. Run `make generate` afterwards."""
+    """Tune the named vector kernels of a variant, or all of them. Run `make generate` afterwards."""
     module = import_module(f"{variants.__name__}.{variant}")
-    if not hasattr(module, "quad_backend"):
-        message = f"{variant} has no four-lane kernels"
+    make_backend = getattr(module, "quad_backend", None) or getattr(module, "carryless_backend", None)
+    if not make_backend:
+        message = f"{variant} has no vector kernels"
         raise click.ClickException(message)
-    backend: QuadBackend = module.quad_backend()
+    backend: TunedBackend = make_backend()
     tunings = backend.tunings()
     if not set(names) <= set(tunings):
-        message = f"the four-lane kernels of {variant} are {', '.join(tunings)}"
+        message = f"the vector kernels of {variant} are {', '.join(tunings)}"
         raise click.ClickException(message)
-    for kernel in (kernel for kernel in backend.kernels if kernel.name in (names or tunings)):
-        tunings[kernel.name] = _search(kernel, backend.field, tunings[kernel.name], generations)
+    for kernel in names or backend.kernel_names:
+        tunings[kernel] = _search(backend, kernel, tunings[kernel], generations)
         rows = (f'  "{name}": {json.dumps(asdict(tuning))}' for name, tuning in tunings.items())
         backend.tunings_path.parent.mkdir(exist_ok=True)
         backend.tunings_path.write_text("{\n" + ",\n".join(rows) + "\n}\n", encoding="utf-8")

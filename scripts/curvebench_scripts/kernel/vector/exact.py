@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from curvebench_scripts.machine.code import Constants, Instruction, Operand, Register
+from curvebench_scripts.machine.builder import Builder
+from curvebench_scripts.machine.code import Instruction, Register
 
 LANES = range(4)
 Factor = Fraction | int
@@ -248,29 +249,8 @@ def shuffle(a: Vector, b: Vector, picks: tuple[int, ...]) -> Vector:
     )
 
 
-class Code:
-    """The instructions of one function. Each distinct computation is emitted once."""
-
-    def __init__(self, constants: Constants) -> None:
-        self.constants = constants
-        self.body: list[Instruction] = []
-        self._results: dict[tuple[Operand | str, ...], Register] = {}
-
-    def _append(self, instruction: Instruction) -> Register:
-        key = (instruction.opcode, *instruction.sources)
-        if key not in self._results:
-            self._results[key] = instruction.targets[0]
-            self.body.append(instruction)
-        return self._results[key]
-
-    def emit(
-        self, opcode: str, *sources: Operand, commutes: bool = False, from_memory: int | None = None
-    ) -> Register:
-        """Sources are in AT&T order. Unless told otherwise, the first register may be read from memory."""
-        if from_memory is None and opcode not in {"vpsllq", "vpsrlq"}:
-            from_memory = int(isinstance(sources[0], int))
-        target = (Register("ymm"),)
-        return self._append(Instruction(opcode, sources, target, commutes=commutes, from_memory=from_memory))
+class Code(Builder):
+    """The instructions of one function, on doubles."""
 
     def fused(self, opcode: str, a: Register, b: Register, addend: Register) -> Register:
         """`vfmadd` is a * b + addend, and `vfmsub` a * b - addend."""
@@ -281,17 +261,3 @@ class Code:
         values = per_lane(values)
         words = struct.unpack("<4Q", struct.pack("<4d", *values))
         return Vector(self, self.constants.register(*words), tuple(map(Range.of, values)))
-
-    def describe(self, start: int, comment: str) -> None:
-        """Comment on the code that was emitted since `body` had this length."""
-        if start < len(self.body):
-            self.body[start].comment = comment
-
-    def needed_for(self, results: Sequence[Register]) -> list[Instruction]:
-        """The instructions that the results depend on."""
-        needed, live = set(results), []
-        for instruction in reversed(self.body):
-            if instruction.targets[0] in needed:
-                needed.update(instruction.reads)
-                live.append(instruction)
-        return live[::-1]
