@@ -1,6 +1,7 @@
 """Child processes: run on every core, and ended when the user interrupts."""
 
 import os
+import random
 import signal
 import subprocess
 import threading
@@ -83,6 +84,9 @@ class Workers:
         queue = list(items)
         if not queue:
             return
+        random.Random(0).shuffle(
+            queue
+        )  # neighbours cost alike, which would mislead the estimate of time left
         self.progress.start(stage, len(queue))
         pool = ThreadPoolExecutor(self.jobs)
         try:

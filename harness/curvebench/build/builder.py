@@ -134,7 +134,7 @@ class Builder:
 
         distinct = {unit.key: unit for unit in units}
         missing = [unit for key, unit in distinct.items() if not self.cache.find(key, ".o")]
-        self.workers.each("Compiling", compile_one, sorted(missing, key=lambda unit: -unit.weight))
+        self.workers.each("Compiling", compile_one, missing)
 
     def _join_driver(self, operation: Operation) -> Path:
         units = self._driver_units(operation)

@@ -33,11 +33,6 @@ class Unit:
         files = sorted((name, file.digest) for name, file in self.files.items())
         return digest("object", self.compiler.identity, self.command, files, self.outside)
 
-    @property
-    def weight(self) -> int:
-        """A guess at the time that it takes."""
-        return sum(len(file.content) for file in self.files.values())
-
     def compile(self, cache: Cache) -> Path:
         """The object file. Raises ToolError."""
 
