@@ -3,9 +3,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 # What `make bench` times: any patterns and options of `curvebench run`.
 BENCH ?= 'amd64-*' openssl libsodium awslc
+# What `make regress` compares the working tree with, and any patterns and options of `curvebench compare`.
+BASE ?= HEAD~1
+REGRESS ?=
 
 .NOTPARALLEL:
-.PHONY: bench sweep peers venv system-packages lock generate lint format test test-full clean
+.PHONY: bench sweep regress peers venv system-packages lock generate lint format test test-full clean
 
 bench: .venv/run.stamp
 	$(PYTHON) scripts/project/peers.py --optional
@@ -14,6 +17,9 @@ bench: .venv/run.stamp
 sweep: .venv/run.stamp
 	$(PYTHON) scripts/project/peers.py --optional
 	$(BIN)/curvebench run --config full
+
+regress: .venv/run.stamp
+	@$(BIN)/curvebench compare --base '$(BASE)' $(REGRESS)
 
 peers:
 	$(PYTHON) scripts/project/peers.py

@@ -60,8 +60,8 @@ def simulate(slowdown, is_shared, patient):
         for side, factor in zip(sides, (1, slowdown), strict=True):
             cycles = (1400 if is_shared(n) else 1000 * factor) * chance.gauss(1, 0.003)
             side.series[0].samples.append(Sample(n, n % 32, [(cycles, is_shared(n), 1)]))
-            side.series[0].seconds += 0.01
             side.rounds += 1
+        duel.seconds += 0.02
         duel.judge(session, Policy(1, 1), 1, patient)
     (metric,) = duel.metrics
     return metric.ratio.verdict(1), metric.head.stopped, metric.disturbed

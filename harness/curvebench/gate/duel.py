@@ -1,5 +1,6 @@
 """Times two builds in turns until each metric's verdict is settled."""
 
+import resource
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -27,7 +28,7 @@ _PATIENCE = 4  # a comparison waits for a quiet core until it has spent this man
 @dataclass(frozen=True)
 class Policy:
     threshold_percent: float = 1.0
-    budget_seconds: float = 3.0  # of timing, for one pair of builds
+    budget_seconds: float = 3.0  # of timing for one pair of builds: CPU time, starting processes included
 
 
 @dataclass
@@ -41,6 +42,19 @@ class Outcome:
     samples: list[Sample] = field(default_factory=list)  # the head's
 
 
+class _BriefSeries(Series):
+    """Processes differ far more than the slices of one do, so the time goes into more processes."""
+
+    def slice_shape(self) -> tuple[int, int]:
+        slices, calls = super().slice_shape()
+        return 1 if self.samples else slices, calls
+
+
+def _cpu_seconds() -> float:
+    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
+
+
 @dataclass(eq=False)
 class _Metric:
     base: Series
@@ -48,10 +62,7 @@ class _Metric:
     looks: int = 0
     ratio: Ratio | None = None
     disturbed: bool = False
-
-    @property
-    def seconds(self) -> float:
-        return self.base.seconds + self.head.seconds
+    seconds: float = 0.0  # that its duel had taken when it stopped
 
     def quiet_pairs(self, session: Session) -> Pairs:
         """A busy sibling thread dilutes some slowdowns, so these rounds are preferred."""
@@ -81,6 +92,9 @@ class Duel:
     def __init__(self, base: Build, head: Build, pipeline: Pipeline) -> None:
         self.builds = (base, head)
         self.subjects: list[Subject] = [next(iter(pipeline.subjects([build], 1))) for build in self.builds]
+        for subject in self.subjects:
+            subject.series = [_BriefSeries(series.metric, series.bytes) for series in subject.series]
+        self.seconds = 0.0
         self.metrics = [_Metric(*both) for both in zip(*(s.series for s in self.subjects), strict=True)]
 
     @property
@@ -93,14 +107,16 @@ class Duel:
     def is_open(self) -> bool:
         return all(subject.open_series for subject in self.subjects)
 
-    @property
-    def seconds(self) -> float:
-        return sum(metric.seconds for metric in self.metrics)
+    def round(self, session: Session) -> None:
+        began = _cpu_seconds()
+        session.round(self.subjects)
+        self.seconds += _cpu_seconds() - began
 
     def judge(self, session: Session, policy: Policy, rows: int, patient: bool) -> None:
         """After a round: stops each metric that is settled, or out of time."""
         rounds = self.subjects[0].rounds
         for metric in (metric for metric in self.metrics if not metric.head.stopped):
+            metric.seconds = self.seconds
             quiet = metric.quiet_pairs(session)
             spent = self.seconds * (len(quiet) / rounds if patient else 1)
             is_last = spent >= policy.budget_seconds and rounds >= _FEWEST_ROUNDS
@@ -141,7 +157,7 @@ def fight(duels: Sequence[Duel], pipeline: Pipeline, policy: Policy, rows: int) 
             pipeline.progress.start("Comparing", len(duels))
         patient = sum(duel.seconds for duel in duels) < _PATIENCE * policy.budget_seconds
         for duel in waiting:
-            session.round(duel.subjects)
+            duel.round(session)
             if not duel.error:
                 duel.judge(session, policy, rows, patient)
             pipeline.progress.update(len(duels) - len(waiting))

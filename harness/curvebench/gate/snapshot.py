@@ -140,7 +140,7 @@ def _starting_points(listing: _Listing, tree: str, patterns: Sequence[str]) -> s
 def read_snapshot(repository: Repository, commit: str, tree: str, patterns: Sequence[str]) -> Snapshot:
     listing = _Listing(repository, commit)
     snapshot = Snapshot(repository.root, tree, set(), {}, {})
-    wanted = _starting_points(listing, tree, patterns)
+    wanted = _starting_points(listing, tree, patterns) | {f"{tree}include"}
     while wanted:
         snapshot.tops |= wanted
         reached = {path for top in wanted for path in listing.reached_by(top)}
