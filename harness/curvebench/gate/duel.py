@@ -140,27 +140,33 @@ class Duel:
         return found
 
 
+def _lay_out(duels: Sequence[Duel], pipeline: Pipeline, layouts: int) -> None:
+    pipeline.builder.add_layouts(list({build: None for duel in duels for build in duel.builds}), layouts)
+    for duel in duels:
+        for subject, build in zip(duel.subjects, duel.builds, strict=True):
+            subject.layouts = build.layouts[:layouts]
+
+
 def fight(duels: Sequence[Duel], pipeline: Pipeline, policy: Policy, rows: int) -> Session:
     """Each round runs both sides in new processes, and in a new layout until there are enough of those.
     The error rate is shared among `rows` rows."""
-    subjects = [subject for duel in duels for subject in duel.subjects]
-    session = Session(subjects, pipeline.cache, pipeline.progress)
-    rounds = 0
+    session = Session(
+        [subject for duel in duels for subject in duel.subjects], pipeline.cache, pipeline.progress
+    )
+    layouts = 0
     while waiting := [duel for duel in duels if duel.is_open]:
-        if rounds % FEWEST_LAYOUTS == 0 and rounds < _MOST_LAYOUTS:
-            layouts = rounds + FEWEST_LAYOUTS
-            builds = list({build: None for duel in waiting for build in duel.builds})
-            pipeline.builder.add_layouts(builds, layouts)
-            for duel in waiting:
-                for subject, build in zip(duel.subjects, duel.builds, strict=True):
-                    subject.layouts = build.layouts[:layouts]
+        if layouts < _MOST_LAYOUTS:
+            _lay_out(waiting, pipeline, layouts := layouts + FEWEST_LAYOUTS)
             pipeline.progress.start("Comparing", len(duels))
         patient = sum(duel.seconds for duel in duels) < _PATIENCE * policy.budget_seconds
         for duel in waiting:
-            duel.round(session)
-            if not duel.error:
-                duel.judge(session, policy, rows, patient)
-            pipeline.progress.update(len(duels) - len(waiting))
-        rounds += 1
+            with session.core():
+                for _ in range(FEWEST_LAYOUTS):
+                    duel.round(session)
+                    if not duel.error:
+                        duel.judge(session, policy, rows, patient)
+                    if not duel.is_open:
+                        break
+            pipeline.progress.update(sum(not duel.is_open for duel in duels))
     session.close()
     return session

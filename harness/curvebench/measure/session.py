@@ -92,9 +92,10 @@ class Session:
         self._random = random.Random()
         self.seconds = 0.0  # of CPU time, in all slices
         self._told_of_waiting = False
+        self._has_core = False
         self._chain_length = 0
         self._probes: list[float] = []
-        with self._core():
+        with self.core():
             self.counter = self._choose_counter(subjects)
         code = (NATIVE / "counter.c").read_bytes()
         self._history_key = digest(
@@ -116,21 +117,27 @@ class Session:
         self._told_of_waiting = True
 
     @contextmanager
-    def _core(self) -> Iterator[None]:
-        """Holds the host's lock, and keeps this process and its children off the other cores."""
+    def core(self) -> Iterator[None]:
+        """Holds the host's lock, and keeps this process and its children off the other cores.
+        Around several short rounds, it spares each of them the wait for another run's turn."""
+        if self._has_core:
+            yield
+            return
         allowed = os.sched_getaffinity(0)
         with host_lock(self._tell_of_waiting):
             os.sched_setaffinity(0, {self.cpu})
+            self._has_core = True
             try:
                 yield
             finally:
+                self._has_core = False
                 os.sched_setaffinity(0, allowed)
 
     def round(self, subjects: Sequence[Subject]) -> None:
         """Gives each open series one more sample, from a new process. Neighbours in the list run together."""
         waiting = [subject for subject in subjects if subject.open_series]
         for start in range(0, len(waiting), _MOST_PROCESSES):
-            with self._core(), ExitStack() as stack:
+            with self.core(), ExitStack() as stack:
                 self._take_turns(waiting[start : start + _MOST_PROCESSES], stack)
         if self._probes:
             self.quiet_probe = min(self._own_quiet_probe(), median(self._history or [float("inf")]))
