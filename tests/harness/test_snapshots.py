@@ -30,7 +30,7 @@ def contents(directory):
 def linked(repo):
     put(repo.directory, {"outside.h": "outside"})
     files = {
-        "crypto_dh/p/i/api.h": '#include "crypto_hash_toy.h"',
+        "crypto_dh/p/i/api.h": '#include "crypto_verify_toy.h"',
         "crypto_dh/p/i/naïve name.c": "->../../../shared/first",
         "crypto_dh/p/i/through.h": "->../../../alias/deep.h",
         "crypto_dh/p/i/absolute.h": f"->{repo.root}/shared/absolute.h",
@@ -38,8 +38,8 @@ def linked(repo):
         "crypto_dh/p/i/dangling.h": "->nowhere",
         "crypto_dh/p/curvebench.toml": 'vectors = "../../data/p.json"',
         "crypto_dh/q/i/api.h": "",
-        "crypto_hash/toy/ref/api.h": "",
-        "crypto_hash/unused/ref/api.h": "",
+        "crypto_verify/toy/ref/api.h": "",
+        "crypto_verify/unused/ref/api.h": "",
         "shared/first": "->second",
         "shared/second": "two links away",
         "shared/absolute.h": "absolute",
@@ -60,7 +60,7 @@ def test_a_snapshot_has_what_a_build_can_reach_and_no_more(linked, tmp_path):
     (linked.root / "shared/absolute.h").write_text("edited since")
     tree = read(linked).write(tmp_path / "copy")
     assert contents(tree / "crypto_dh") == expected
-    names = ("crypto_hash/toy/ref/api.h", "data/p.json", "crypto_hash/unused", "README")
+    names = ("crypto_verify/toy/ref/api.h", "data/p.json", "crypto_verify/unused", "README")
     assert [(tree / name).exists() for name in names] == [True, True, False, False]
 
 
@@ -73,7 +73,7 @@ def test_a_snapshot_has_what_a_build_can_reach_and_no_more(linked, tmp_path):
         ("real/deep.h", True),
         ("crypto_dh/p/i/ignored.c", True),
         ("crypto_dh/p/i/nowhere", True),
-        ("crypto_hash/toy/fast/api.h", True),
+        ("crypto_verify/toy/fast/api.h", True),
         ("crypto_sign/p/i/api.h", True),
     ],
 )
