@@ -76,10 +76,12 @@ def test_resuming_and_what_hosts_may_say(tmp_path):
         ([], "either --inventory FILE or --slurm"),
         (["--inventory=.", "--node=n1"], "go with --slurm"),
         (["--inventory=absent"], "does not exist"),
+        (["--inventory=notepad.ini"], "byte-order mark"),
         (["--slurm"], "squeue is not on the PATH"),
     ],
 )
 def test_wrong_use_is_one_line(user, arguments, message):
+    (user.folder / "notepad.ini").write_text("[group]\r\n", encoding="utf-8-sig")
     user.environment["PATH"] = str(user.folder)
     assert user.sweep(*arguments) == 2
     (line,) = user.log.read_text().splitlines()

@@ -39,7 +39,8 @@ class Fleet(User):
         """`programs` are the scripts that make up its whole PATH, beside the basic tools."""
         folder = self.folder / f"server{len(self.servers)}"
         (folder / "bin").mkdir(parents=True)
-        for name, text in ({"python3": f'exec {sys.executable} "$@"'} | (programs or {})).items():
+        pythons = {"python3": f'exec {sys.executable} "$@"', "python3.13": "exit 127"}  # as pyenv leaves them
+        for name, text in (pythons | (programs or {})).items():
             (folder / "bin" / name).write_text(f"#!/bin/sh\n{text}\n")
             (folder / "bin" / name).chmod(0o755)
         for tool in ("mkdir", "chmod", "rm", "sleep", "sh"):

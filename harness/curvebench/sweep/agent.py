@@ -118,7 +118,7 @@ def main(command: str, name: str, cache_name: str = "") -> None:
         status = read_status(folder)
     except OSError as error:
         status = {"state": "unusable", "detail": str(error)}
-    print(f"\n{MARKER}{json.dumps(status | {'folder': str(folder)})}")
+    print("\n" + MARKER + json.dumps(status | {"folder": str(folder), "python": sys.executable}))
 
 
 if __name__ == "__main__":

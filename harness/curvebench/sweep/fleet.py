@@ -1,5 +1,6 @@
 """Runs a sweep on the hosts of an Ansible inventory, through ansible-runner."""
 
+import codecs
 import os
 import re
 import shutil
@@ -66,6 +67,13 @@ def run_fleet(sweep: Sweep, inventory: Path, limit: str | None) -> None:
         raise UserError(
             "--inventory needs Ansible: install curvebench with its extra, as in pip install '.[sweep]'"
         ) from None
+
+    if inventory.is_file() and inventory.suffix not in {".yml", ".yaml"}:
+        with inventory.open("rb") as file:
+            if file.read(3).startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                raise UserError(
+                    f"{inventory} begins with a byte-order mark, which Ansible misreads. Save it as plain UTF-8."
+                )
 
     with tempfile.TemporaryDirectory(prefix="curvebench-") as scratch:
         folder = Path(scratch)

@@ -39,5 +39,8 @@
             src: "{{ sweep_started.folder }}/results.db"
             dest: "{{ sweep_host }}.db"
             flat: true
+          vars:
+            # Ansible's own search takes the newest name on the PATH, even a version manager's dead shim.
+            ansible_python_interpreter: "{{ sweep_started.python | default('python3') }}"
           when: ended is not skipped and sweep_ended.state == 'done'
           timeout: 3600
