@@ -98,7 +98,8 @@ static void fp_invert(uint64_t x[FP_WORDS]) {
     integer p, g, d = {{0}}, e = {{1}};
     fp_reduce(x, x, 0);
     UNROLLED for (int i = 0; i < LIMBS; i++) {
-        p.limb[i] = BIT(i == FP_BITS / LIMB_BITS ? FP_BITS % LIMB_BITS : LIMB_BITS) - (1 + (i == 0) * (FP_C - 1));
+        p.limb[i] =
+            BIT(i == FP_BITS / LIMB_BITS ? FP_BITS % LIMB_BITS : LIMB_BITS) - (1 + (i == 0) * (FP_C - 1));
         g.limb[i] = (int64_t)words_bits(x, FP_WORDS, LIMB_BITS * i, LIMB_BITS);
     }
     integer f = p;

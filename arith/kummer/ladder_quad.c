@@ -8,8 +8,7 @@ void ladder_weights(theta *out, const theta *p) {
 }
 
 static void spread(quad *out, const theta *p) {
-    for (int i = 0; i < 4; i++)
-        lane_set(out, i ^ 1, (const fe *)p + i);
+    lanes_gather(out, &p->y, &p->x, &p->t, &p->z);
 }
 
 void ladder(theta *product, theta *successor, const uint64_t k[SCALAR_WORDS], const theta *weights) {

@@ -4,15 +4,12 @@
 
 void ladder(fe *x, fe *z, const uint64_t k[4], const fe *u) {
     static const fe one = {{1}};
-    quad rungs, difference = {0};
+    quad rungs, difference;
     fe plus, minus;
     fe_add(&plus, u, &one);
     fe_sub(&minus, u, &one);
-    lane_set(&rungs, 0, &one);
-    lane_set(&rungs, 1, &one);
-    lane_set(&rungs, 2, &plus);
-    lane_set(&rungs, 3, &minus);
-    lane_set(&difference, 2, u);
+    lanes_gather(&rungs, &one, &one, &plus, &minus);
+    lanes_gather(&difference, u, u, u, u);
 
     for (int i = 3; i >= 0; i--) {
         const int skipped = i == 3; // Bit 255 is 0.

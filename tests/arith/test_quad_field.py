@@ -27,7 +27,7 @@ FIELDS = [
 ]
 WEIGHTS = (-2499, 0, 1, 833)
 CONVERSIONS = """#include "quad.h"
-void set(fe_quad *out, int lane, const fe *a) { lane_set(out, lane, a); }
+void set(fe_quad *out, const fe *a) { lanes_gather(out, a, a + 1, a + 2, a + 3); }
 void get(fe *out, const fe_quad *a, int lane) { lane_get(out, a, lane); }"""
 
 
@@ -76,9 +76,11 @@ def test_conversions(field):
     quad = (ctypes.c_double * length).from_buffer(storage, -ctypes.addressof(storage) % 32)
     words = ctypes.create_string_buffer(size * field.degree)
     for lane in list(range(4)) * 100:
-        parts = [hard_part(bench.rng, field, 2 ** (8 * size) - 1) for _ in range(field.degree)]
-        bench.library.set(quad, lane, b"".join(part.to_bytes(size, "little") for part in parts))
-        assert bench.elements(list(quad))[lane] == bench.model(*parts)
+        lanes = [
+            [hard_part(bench.rng, field, 2 ** (8 * size) - 1) for _ in range(field.degree)] for _ in range(4)
+        ]
+        bench.library.set(quad, b"".join(part.to_bytes(size, "little") for parts in lanes for part in parts))
+        assert bench.elements(list(quad)) == [bench.model(*parts) for parts in lanes]
         quad[:], elements = bench.draw()
         bench.library.get(words, quad, lane)
         assert words.raw == bytes(elements[lane])

@@ -54,7 +54,7 @@ def check_ladder(bench):
 
 
 def check_rounds(family, bench):
-    formulas, entry_size = family.formulas, len(bench.blank()) * 3 // 2
+    formulas = family.formulas
     for _ in range(TRIALS):
         points, start, word = (
             [bench.draw() for _ in range(8)],
@@ -62,12 +62,8 @@ def check_rounds(family, bench):
             bench.rng.getrandbits(64),
         )
         entries = [scalar(bench, formulas.entry_from_point, as_point(bench, *p.lanes)) for p in points]
-        table = [bench.run("quad_entry_from_point", [0.0] * entry_size, p.doubles) for p in points]
+        table = [bench.run("quad_entry", bench.blank(), p.doubles) for p in points]
         total = as_point(bench, *points[start].lanes)
-
-        result = bench.run("quad_add", bench.blank(), points[start].doubles, table[0])
-        assert bench.elements(result) == extended(*scalar(bench, formulas.point_add, total, entries[0], 0))
-
         for digit in (word >> 60, word >> 56 & 15):
             for _ in range(family.window_bits):
                 total = scalar(bench, formulas.point_double, total)
@@ -78,6 +74,25 @@ def check_rounds(family, bench):
         )
         result = bench.run("quad_rounds", result, [x for entry in table for x in entry], (word,) * 4, 2)
         assert bench.elements(result) == [*total[:3], total[1]]
+
+
+def test_group_law(curve):
+    family, bench = curve
+    formulas = family.formulas
+    for negate in (0, 1) * TRIALS:
+        p, q = bench.draw(), bench.draw()
+        point, entry = (
+            as_point(bench, *p.lanes),
+            scalar(bench, formulas.entry_from_point, as_point(bench, *q.lanes)),
+        )
+        result = bench.run(
+            "quad_add", bench.blank(), p.doubles, bench.run("quad_entry", bench.blank(), q.doubles)
+        )
+        assert bench.elements(result) == extended(*scalar(bench, formulas.point_add, point, entry, 0))
+        result = bench.run("quad_double", bench.blank(), p.doubles)
+        assert bench.elements(result) == extended(*scalar(bench, formulas.point_double, point))
+        result = bench.run("quad_negate", bench.blank(), p.doubles, (negate << 63,) * 4)
+        assert bench.elements(result) == negated_if(negate, *p.lanes)
 
 
 def test_variable_base(curve):

@@ -3,6 +3,5 @@
 #define FORMATS_H
 #define CURVE_A {{2,0,1,0}}
 #define CURVE_D {{0x54,0,0x2a,0}}
-#define CURVE_IS_SPLIT 0
 #define EIGENVALUE {0x5f2465f4f2c65ec1,0xa69605e4d8c95d72,0x88500dd119b48c0b,0x97605592eb6519f}
 #endif

@@ -5,7 +5,6 @@
 #define SECRET_IS_CLAMPED 0
 #define CURVE_A {{0xfffffffffffffffd,0x7fffffffffffffff,0xfffffffffffffffe,0x7fffffffffffffff}}
 #define CURVE_D {{0xda,0,0x6d,0}}
-#define CURVE_IS_SPLIT 0
 #define BASE_WIDTH 9
 #define BASE_SPAN 127
 #endif

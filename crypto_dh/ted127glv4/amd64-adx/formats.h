@@ -5,7 +5,6 @@
 #define SECRET_IS_CLAMPED 0
 #define CURVE_A {{0xffffffffffffe892,0x7fffffffffffffff,0,0}}
 #define CURVE_D {{0xffffffffffffe890,0x7fffffffffffffff,0x9a0d29cb29758dcd,0x57e476b34d697bce}}
-#define CURVE_IS_SPLIT 1
 #define BASE_WIDTH 8
 #define BASE_SPAN 63
 #endif

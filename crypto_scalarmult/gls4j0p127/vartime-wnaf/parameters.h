@@ -8,9 +8,9 @@
 #define GROUP_BYTES 64
 #define GROUP_SCALAR_BYTES 32
 #define GROUP_CLEARING 1
-#define GROUP_GENERATOR {{{1,0,1,0}},{{0xe544f21240c52d24,0x3cda6326fb9bcd75,0x834b7bc799363a22,0x1de59c7c8581f69a}}}
 #define GROUP_ORDER {0x3946e8d0a1faad05,0xf29c10732bfd1ecf,0xffffffffffff1c3b,0x3fffffffffffffff}
 #define GROUP_ORDER_RECIPROCAL {0x6b91732889a6a89f,0xd63ef8cd402e130c,0xe3c40,0,4}
+#define GROUP_GENERATOR {{{1,0,1,0}},{{0xe544f21240c52d24,0x3cda6326fb9bcd75,0x834b7bc799363a22,0x1de59c7c8581f69a}}}
 #define DIMENSION 1
 #define PART_BITS 255
 #define PART_WORDS 4

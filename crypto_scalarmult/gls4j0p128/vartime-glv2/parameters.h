@@ -8,9 +8,9 @@
 #define GROUP_BYTES 64
 #define GROUP_SCALAR_BYTES 32
 #define GROUP_CLEARING 1
-#define GROUP_GENERATOR {{{2,0,1,0}},{{0x98738671a4db11ca,0xe86e2ee161c8dee6,0x4d6f59b5c59f2d2e,0x7f7ad42b79c25c08}}}
 #define GROUP_ORDER {0xe37c5e4f5fa9a8cd,0xff5bf96f8a8a7fff,0xfffffffffffec327,0xffffffffffffffff}
 #define GROUP_ORDER_RECIPROCAL {0x1c83a1b2287c4f09,0xa4069075758000,0x13cd8,0,1}
+#define GROUP_GENERATOR {{{2,0,1,0}},{{0x98738671a4db11ca,0xe86e2ee161c8dee6,0x4d6f59b5c59f2d2e,0x7f7ad42b79c25c08}}}
 #define DIMENSION 2
 #define PART_BITS 129
 #define PART_WORDS 3

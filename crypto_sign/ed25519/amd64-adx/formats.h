@@ -5,7 +5,6 @@
 #define SECRET_IS_CLAMPED 1
 #define CURVE_A {{0xffffffffffffffec,0xffffffffffffffff,0xffffffffffffffff,0x7fffffffffffffff}}
 #define CURVE_D {{0x75eb4dca135978a3,0x700a4d4141d8ab,0x8cc740797779e898,0x52036cee2b6ffe73}}
-#define CURVE_IS_SPLIT 1
 #define BASE_WIDTH 9
 #define BASE_SPAN 127
 #endif

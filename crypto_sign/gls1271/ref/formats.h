@@ -5,7 +5,6 @@
 #define SECRET_IS_CLAMPED 0
 #define CURVE_A {{2,0,1,0}}
 #define CURVE_D {{0x54,0,0x2a,0}}
-#define CURVE_IS_SPLIT 0
 #define BASE_WIDTH 9
 #define BASE_SPAN 127
 #endif

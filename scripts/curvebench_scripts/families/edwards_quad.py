@@ -8,7 +8,6 @@ from curvebench_scripts.derive.comb import Comb
 from curvebench_scripts.families.elliptic import EdwardsFamily
 from curvebench_scripts.formulas.edwards_comb_quad import EdwardsCombQuadFormulas
 from curvebench_scripts.formulas.edwards_quad import EdwardsQuadFormulas
-from curvebench_scripts.kernel.vector.backend import QuadKernel
 from curvebench_scripts.protocols.elliptic import EllipticProtocols
 from curvebench_scripts.tree import parameters
 from curvebench_scripts.tree.quads import QuadBackend, shared_tables
@@ -27,48 +26,35 @@ class EdwardsQuadFamily(EdwardsFamily):
         return Comb(self.group, COMB_TEETH, spacing=4)
 
     @property
-    def _comb_kernels(self) -> list[QuadKernel]:
-        return EdwardsCombQuadFormulas(self.formulas, COMB_TEETH - 1).kernels
-
-    @property
-    def _loop_kernels(self) -> list[QuadKernel]:
-        return EdwardsQuadFormulas(self.formulas, self.window_bits).kernels if self.field.degree == 2 else []
-
-    @property
-    def _verify_kernels(self) -> list[QuadKernel]:
-        """Those that verification needs beyond the loop's."""
-        formulas = EdwardsQuadFormulas(self.formulas, self.window_bits)
-        return [QuadKernel(formulas.quad_double), *([] if self._loop_kernels else formulas.addition_kernels)]
-
-    @property
     def quad_backend(self) -> QuadBackend:
         """All four-lane kernels."""
-        return QuadBackend(
-            self.name, self.field, self._comb_kernels + self._loop_kernels + self._verify_kernels
-        )
+        formulas = EdwardsQuadFormulas(self.formulas, self.window_bits)
+        kernels = EdwardsCombQuadFormulas(self.formulas, COMB_TEETH - 1).kernels + formulas.group_kernels
+        return QuadBackend(self.name, self.field, kernels + formulas.loop_kernels * (self.field.degree == 2))
 
     @cached_property
-    def quad_comb_code(self) -> Sources:
-        """comb.c with its table and kernels. It needs the macros of `quad_comb`."""
+    def quad_code(self) -> Sources:
+        """The kernels, lanes.h, and comb.c with its table, which needs the macros of `quad_comb`."""
         entries, size = list(map(self.comb_entry, self.quad_comb.points())), 2 ** (COMB_TEETH - 1)
         tables = [entries[start : start + size] for start in range(0, len(entries), size)]
-        kernels = replace(self.quad_backend, kernels=self._comb_kernels).sources("comb_kernels")
-        code = Sources({"comb.c": ARITH / "edwards/comb_quad.c"})
-        return code | shared_tables("comb_table", self.field, tables) | kernels
+        code = shared("edwards/lanes.h") | Sources({"comb.c": ARITH / "edwards/comb_quad.c"})
+        return (
+            code
+            | shared_tables("comb_table", self.field, tables)
+            | self.quad_backend.sources("edwards_kernels")
+        )
 
     @cached_property
     def builds(self) -> dict[str, Sources]:
         """group.h in full, by the name of the implementation."""
         builds = super().builds
         macros = parameters.parameters_header(self.macros | parameters.comb_macros(self.quad_comb))
-        code = builds["amd64-adx"] | macros | self.quad_comb_code
-        if self._loop_kernels:
-            code |= replace(self.quad_backend, kernels=self._loop_kernels).sources()
+        code = builds["amd64-adx"] | macros | self.quad_code
+        if self.field.degree == 2:
             code |= Sources({"multiply.c": ARITH / "edwards/multiply_quad.c"})
         return builds | {"amd64-avx2": code}
 
     def protocols(self, builds: Mapping[str, Sources]) -> EllipticProtocols:
         """`amd64-avx2` verifies in four lanes too."""
-        code = replace(self.quad_backend, kernels=self._verify_kernels).sources("verify_kernels")
-        code |= shared(terms="edwards/terms_quad.h")
+        code = shared(terms="edwards/terms_quad.h")
         return replace(super().protocols(builds), faster_verification={"amd64-avx2": code})

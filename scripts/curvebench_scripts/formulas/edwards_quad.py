@@ -1,11 +1,11 @@
-"""The formulas of formulas/edwards.py over F_p(i), with the coordinates of one point in the four lanes.
+"""The formulas of formulas/edwards.py, with the coordinates of one point in the four lanes.
 
 An extended point is (x, y, z, t) with t = xy/z. Only an addition needs t, so a point that is about to be
-doubled is (x, y, z, y). Both formulas end in fractions, x = e/g and y = h/f, and four products of those.
+doubled is (x, y, z, y). An entry is (y + x, y - x, 2z, 2dt) if a = -1, as it must be over F_p, and
+otherwise (x, y, z, dt). Both formulas end in fractions, x = e/g and y = h/f, and four products of those.
 """
 
 from dataclasses import dataclass
-from typing import Generic, NamedTuple
 
 from curvebench_scripts.formulas.edwards import EdwardsFormulas
 from curvebench_scripts.kernel.vector.backend import Bits, QuadKernel
@@ -13,13 +13,6 @@ from curvebench_scripts.kernel.vector.quad import ComplexQuad, Quad
 from curvebench_scripts.kernel.vector.records import FeQuad, Table
 
 INDEX_BITS = 3
-
-
-class QuadEntry(NamedTuple, Generic[FeQuad]):
-    """A point prepared for addition: (y + x, y - x, 2z, 2dt) if a = -1, and otherwise (x, y, z, dt)."""
-
-    factors: FeQuad
-    x_plus_y: Quad  # Its real, imaginary, imaginary and real part. Not used if a = -1.
 
 
 def quad_negate(p: FeQuad, negate: Bits) -> FeQuad:
@@ -33,8 +26,8 @@ def quad_start(points: Table[ComplexQuad], index: Bits) -> ComplexQuad:
 
 
 def _x_plus_y(p: ComplexQuad) -> Quad:
-    """Its real part in lane 0, and its imaginary part in lane 1."""
-    return p.real.mix(p.imaginary, 0, 4, 2, 6) + p.real.mix(p.imaginary, 1, 5, 3, 7)
+    """Its real part in the even lanes, and its imaginary part in the odd ones."""
+    return (p.real.mix(p.imaginary, 0, 4, 2, 6) + p.real.mix(p.imaginary, 1, 5, 3, 7)).permute(0, 1, 0, 1)
 
 
 def _plus_and_minus(p: FeQuad) -> FeQuad:
@@ -63,34 +56,30 @@ class EdwardsQuadFormulas:
             fractions += near.mix(far, 0, 1, 6, 7).times_i() * (0, imaginary, imaginary, -imaginary)
         return fractions.carry() * (-1, 1, -1, 1)
 
-    def _sum(self, p: FeQuad, q: QuadEntry[FeQuad]) -> FeQuad:
+    def _sum(self, p: FeQuad, q: FeQuad) -> FeQuad:
         """(e, h, f, g) of p + q."""
         if self.curve.is_split or isinstance(p, Quad):
-            products = _plus_and_minus(p) * q.factors
+            products = _plus_and_minus(p) * q
             return (products + products.permute(1, 0, 3, 2) * (-1, 1, -1, 1)).carry()
         # There is a fifth product, (x + y)(x + y), and its four products in F_p take the four lanes.
-        parts = _x_plus_y(p).permute(0, 1, 0, 1) * q.x_plus_y
+        parts = _x_plus_y(p) * _x_plus_y(q).permute(0, 1, 3, 2)
         fifth = parts + parts.permute(1, 0, 3, 2) * (-1, 1, 1, 1)
-        products = p * q.factors
+        products = p * q
         rest = products + ComplexQuad(fifth, fifth.permute(2, 3, 0, 1)) * (-1, 0, 0, 0)
-        return rest.plus_multiple(products.permute(1, 0, 3, 2), 1, self._minus_a, -1, 1).carry() * (
-            -1,
-            1,
-            1,
-            1,
-        )
+        fractions = rest.plus_multiple(products.permute(1, 0, 3, 2), 1, self._minus_a, -1, 1)
+        return fractions.carry() * (-1, 1, 1, 1)
 
-    def quad_entry_from_point(self, p: FeQuad) -> QuadEntry[FeQuad]:
-        """From an extended point."""
+    def quad_entry(self, p: FeQuad) -> FeQuad:
+        """An extended point as an entry."""
         d = self.curve.d
         if isinstance(p, Quad):
             assert self.curve.is_split
-            return QuadEntry((_plus_and_minus(p) * p.constant(1, 1, 2, 2 * d[0])).carry(), p)
+            return (_plus_and_minus(p) * p.constant(1, 1, 2, 2 * d[0])).carry()
         if self.curve.is_split:
-            return QuadEntry((_plus_and_minus(p).scaled(1, 1, 1, d) * (1, 1, 2, 2)).carry(), p.real)
-        return QuadEntry(p.scaled(1, 1, 1, d).carry(), _x_plus_y(p).carry().permute(0, 1, 1, 0))
+            return _plus_and_minus(p).scaled(1, 1, 2, (2 * d[0], 2 * d[1])).carry()
+        return p.scaled(1, 1, 1, d).carry()
 
-    def quad_add(self, p: FeQuad, q: QuadEntry[FeQuad]) -> FeQuad:
+    def quad_add(self, p: FeQuad, q: FeQuad) -> FeQuad:
         """p + q, extended."""
         fractions = self._sum(p, q)
         return (fractions.permute(0, 1, 2, 0) * fractions.permute(2, 3, 3, 1)).carry()
@@ -100,21 +89,23 @@ class EdwardsQuadFormulas:
         fractions = self._twice(p, y_lane=1)
         return (fractions.permute(2, 3, 1, 0) * fractions).carry()
 
-    def quad_rounds(self, p: ComplexQuad, table: Table[QuadEntry[ComplexQuad]], digits: Bits) -> ComplexQuad:
+    def quad_rounds(self, p: ComplexQuad, table: Table[ComplexQuad], digits: Bits) -> ComplexQuad:
         """Doubles p, negates it if a digit's top bit is set, and adds the entry that its other bits name."""
         negate, index = digits.take(), digits.take_many(INDEX_BITS)
-        for is_last in [False] * (self.doublings - 1) + [True]:
+        for _ in range(self.doublings - 1):
             fractions = self._twice(p)
-            p = (fractions.permute(2, 3, 1, 0 if is_last else 1) * fractions).carry()
+            p = (fractions.permute(2, 3, 1, 1) * fractions).carry()
+        fractions = self._twice(p)
+        p = fractions.permute(2, 3, 1, 0) * fractions  # Needs no carry, as the entry has had one.
         fractions = self._sum(p.negate_if(negate, 0, 3), table.lookup(index))
         return (fractions.permute(2, 3, 3, 1) * fractions).carry()
 
     @property
-    def addition_kernels(self) -> list[QuadKernel]:
-        """What a signed addition needs. These and `quad_double` also work over F_p, if a = -1."""
-        return [QuadKernel(formula) for formula in (quad_negate, self.quad_entry_from_point, self.quad_add)]
+    def group_kernels(self) -> list[QuadKernel]:
+        """The group law on extended points."""
+        return list(map(QuadKernel, (quad_negate, self.quad_entry, self.quad_add, self.quad_double)))
 
     @property
-    def kernels(self) -> list[QuadKernel]:
-        """What arith/edwards/multiply_quad.c needs."""
-        return [*self.addition_kernels, QuadKernel(quad_start), QuadKernel(self.quad_rounds, repeats=True)]
+    def loop_kernels(self) -> list[QuadKernel]:
+        """What arith/edwards/multiply_quad.c needs besides."""
+        return [QuadKernel(quad_start), QuadKernel(self.quad_rounds, repeats=True)]

@@ -213,6 +213,8 @@ class _Allocator:
         if instruction.in_rdx is not None and instruction.in_rdx != self.in_rdx:
             self._emit("mov", self._locate(instruction.in_rdx), "%rdx")
             self.in_rdx = instruction.in_rdx
+        for value in instruction.preloads:
+            self._load(value, instruction.reads)
         if instruction.fused:
             instruction = self._fused_form(instruction)
         sources = self._best_order(instruction)

@@ -41,6 +41,7 @@ class Instruction:
     commutes: bool = False  # The last two sources may change places.
     fused: bool = False  # A multiply-add of (a, b, addend). The allocator picks the form: 132, 213 or 231.
     from_memory: int | None = None  # The position of the source that may be a memory operand.
+    preloads: tuple[Register, ...] = ()  # Sources to load and keep, even if they could be read from memory.
     in_rdx: Operand | None = None  # The implicit factor of mulx.
     store: Memory | None = None  # The destination, in place of a target.
     glued: bool = False  # Stays directly after its predecessor, as a carry chain must.

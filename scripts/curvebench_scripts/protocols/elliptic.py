@@ -22,11 +22,7 @@ BASE_TABLE_BITS = 8  # 256 entries in all. Twice as many would save 1% of a veri
 def coefficient_macros(curve: EllipticCurve) -> Macros:
     """What decompression reads."""
     if isinstance(curve, Edwards):
-        return {
-            "CURVE_A": fe_initializer(curve.a),
-            "CURVE_D": fe_initializer(curve.d),
-            "CURVE_IS_SPLIT": int(curve.a == -1),
-        }
+        return {"CURVE_A": fe_initializer(curve.a), "CURVE_D": fe_initializer(curve.d)}
     assert isinstance(curve, Weierstrass)
     return {"CURVE_B": fe_initializer(curve.b)}
 

@@ -63,9 +63,7 @@ def builds() -> dict[str, Sources]:
     table = parameters.comb_table(family.comb, family.comb_entry)
     common = _group_code(family.comb) | table | shared("x25519/ladder.c", "comb.c")
     scalar = {name: common | backend for name, backend in scalar_backends(family.field, kernels()).items()}
-    fixed_base = (
-        _group_code(family.quad_comb) | adx_backend(family.field, family.kernels) | family.quad_comb_code
-    )
+    fixed_base = _group_code(family.quad_comb) | adx_backend(family.field, family.kernels) | family.quad_code
     return scalar | {"amd64-avx2": fixed_base | _ladder_backend().sources() | shared("x25519/ladder_quad.c")}
 
 

@@ -1,1 +1,0 @@
-../../../arith/quad_gather.h
