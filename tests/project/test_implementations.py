@@ -13,6 +13,7 @@ import pytest
 from curvebench import host
 from curvebench.catalog import discover
 from curvebench.config import load_config
+from curvebench.paths import SUPPORT
 
 ROOT = Path(__file__).parents[2]
 IMPLEMENTATIONS = discover(ROOT)
@@ -68,6 +69,14 @@ def test_under_one_compiler_line(implementation, one_line):
 def test_under_every_stock_compiler_line(implementation, matrix):
     lines = load_config("supercop").compilers
     require_passed(implementation, matrix[implementation.path], lines, may_be_unchecked=bool(VOLUNTEERED))
+
+
+def test_the_built_in_sha512_has_the_official_checksums_in_constant_time():
+    rows = check(f"--tree={SUPPORT}", "--compiler", ONE_LINE)
+    assert "crypto_hash/sha512/ref" in rows
+    for item in discover(SUPPORT):
+        if not item.skip_reason:
+            require_passed(item, rows[item.path], [ONE_LINE], may_be_unchecked=False)
 
 
 def test_all_but_peers_and_vartime_code_claim_constant_time():

@@ -5,7 +5,8 @@
 #include "crypto_hash.h"
 #include "crypto_uint64.h"
 
-enum { BLOCK = 128, LENGTH_FIELD = 16 };
+enum { BLOCK = 128, PAIRS = BLOCK / 16 };
+typedef uint64_t Pair __attribute__((vector_size(16)));
 
 /* The first 64 fractional bits of the cube roots of the first 80 primes. */
 const uint64_t sha512_round_constants[80] __attribute__((aligned(64))) = {
@@ -27,30 +28,50 @@ const uint64_t sha512_round_constants[80] __attribute__((aligned(64))) = {
     0x431d67c49c100d4c, 0x4cc5d4becb3e42b6, 0x597f299cfc657e2a, 0x5fcb6fab3ad6faec, 0x6c44198c4a475817,
 };
 
+/* Writes the last one or two blocks, and returns how many. Signatures hash short strings, where memset and
+ * memcpy would cost a fifth of the time. Whole pairs are what the compression function loads, so the CPU can
+ * forward each store; `volatile` keeps the compiler from turning the loops back into those calls. */
+static size_t pad(volatile Pair *tail, const unsigned char *m, unsigned long long mlen) {
+    size_t next = 0, done = mlen - mlen % BLOCK, end = mlen % BLOCK < BLOCK - 16 ? PAIRS : 2 * PAIRS;
+    for (; mlen - done >= 16; done += 16) {
+        Pair pair;
+        memcpy(&pair, m + done, 16);
+        tail[next++] = pair;
+    }
+    uint64_t marked = 0x80, length[2];
+    for (size_t i = mlen; i % 8; i--)
+        marked = marked << 8 | m[i - 1];
+    crypto_uint64_store((unsigned char *)&marked, marked);
+    if (mlen & 8) {
+        uint64_t word;
+        memcpy(&word, m + done, 8);
+        tail[next++] = (Pair){word, marked};
+    } else {
+        tail[next++] = (Pair){marked, 0};
+    }
+    while (next < end - 1)
+        tail[next++] = (Pair){0, 0};
+    crypto_uint64_store_bigendian((unsigned char *)&length[0], mlen >> 61);
+    crypto_uint64_store_bigendian((unsigned char *)&length[1], mlen << 3);
+    tail[next] = (Pair){length[0], length[1]};
+    return end / PAIRS;
+}
+
 int crypto_hash(unsigned char *digest, const unsigned char *m, unsigned long long mlen) {
     /* Likewise of the square roots of the first 8. */
     uint64_t state[8] = {
         0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
         0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179,
     };
-    size_t whole = mlen / BLOCK, rest = mlen % BLOCK;
-    size_t last = rest < BLOCK - LENGTH_FIELD ? 1 : 2;
-
-    /* Padded first, so that these stores have landed by the time the blocks are loaded. */
-    unsigned char tail[2 * BLOCK] __attribute__((aligned(64)));
-    memset(tail, 0, BLOCK);
-    if (last == 2)
-        memset(tail + BLOCK, 0, BLOCK);
-    if (rest)
-        memcpy(tail, m + whole * BLOCK, rest);
-    tail[rest] = 0x80;
-    crypto_uint64_store_bigendian(tail + last * BLOCK - 16, mlen >> 61);
-    crypto_uint64_store_bigendian(tail + last * BLOCK - 8, mlen << 3);
-
+    size_t whole = mlen / BLOCK;
+    Pair tail[2 * PAIRS];
+    size_t last = pad(tail, m, mlen);
     if (whole)
         sha512_blocks(state, m, whole);
-    sha512_blocks(state, tail, last);
+    sha512_blocks(state, (const unsigned char *)tail, last);
+    /* Read a word at a time, as it was written: a wider load would wait for the stores to land. */
+#pragma GCC unroll 8
     for (int i = 0; i < 8; i++)
-        crypto_uint64_store_bigendian(digest + 8 * i, state[i]);
+        crypto_uint64_store_bigendian(digest + 8 * i, ((volatile uint64_t *)state)[i]);
     return 0;
 }
