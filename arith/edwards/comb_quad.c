@@ -1,22 +1,7 @@
 // Fixed-base multiplication on an Edwards curve. The four passes of the comb run at once, one in each lane.
-#include "comb.h"
-#include "comb_table.h"
 #include "lanes.h"
+#include "comb_lanes.h"
 #include "multiply.h"
-
-_Static_assert(COMB_SPACING == 4, "a pass for each lane");
-
-// As the kernels read them. `negative` is the sign of each lane's last digit.
-INLINE lane_bits next_digits(uint64_t negative[4], const comb_signs *signs, int block) {
-    four_words digits;
-    UNROLLED for (int lane = 0; lane < 4; lane++) {
-        uint64_t negate, index = comb_digit(&negate, signs, block, lane);
-        uint64_t upper = (negate ^ negative[lane]) << 63 | index / 4 << (66 - COMB_TEETH);
-        digits[lane] = upper | (index % 4 * 0x200000002 + 0x100000000);
-        negative[lane] = negate;
-    }
-    return (lane_bits){digits};
-}
 
 // The point of one lane, with its coordinates in all four.
 INLINE void spread_lane(fe_quad *out, const four_points *p, int lane) {
@@ -32,15 +17,8 @@ INLINE void spread_lane(fe_quad *out, const four_points *p, int lane) {
 
 void comb_multiply(point *out, const uint64_t k[SCALAR_WORDS]) {
     uint64_t negative[4] = {0};
-    comb_signs signs;
     four_points sums;
-    comb_recode(&signs, k);
-    lane_bits digits = next_digits(negative, &signs, 0);
-    four_comb_start(&sums, comb_table[0], &digits);
-    UNROLLED for (int block = 1; block < COMB_BLOCKS; block++) {
-        digits = next_digits(negative, &signs, block);
-        four_comb_add(&sums, &sums, comb_table[block], &digits);
-    }
+    comb_passes(&sums, negative, k);
 
     fe_quad total, pass;
     spread_lane(&total, &sums, 3);

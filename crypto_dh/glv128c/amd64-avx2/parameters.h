@@ -1,1 +1,1 @@
-../../../crypto_scalarmult/glv128c/ref/parameters.h
+../../../crypto_scalarmult/glv128c/amd64-avx2/parameters.h

@@ -1,1 +1,1 @@
-../../../crypto_scalarmult/jac1271/ref/parameters.h
+../../../crypto_scalarmult/jac1271/amd64-avx2/parameters.h

@@ -1,1 +1,1 @@
-../../../crypto_scalarmult/kummer/amd64-adx-hybrid/comb_table.h
+../../../crypto_scalarmult/kummer/amd64-avx2-hybrid/comb_table.h

@@ -1,1 +1,1 @@
-../../../crypto_scalarmult/kummer/amd64-adx-hybrid/parameters.h
+../../../crypto_scalarmult/kummer/amd64-avx2-hybrid/parameters.h

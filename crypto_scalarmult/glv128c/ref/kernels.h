@@ -40,6 +40,10 @@ void point_double(point *p);
 #define point_add CRYPTO_NAMESPACE(point_add)
 void point_add(point *p, const affine *q, uint64_t negate);
 
+// ADD: p + q. 41M + 7S + 23a.
+#define point_sum CRYPTO_NAMESPACE(point_sum)
+void point_sum(point *out, const point *p, const point *q);
+
 // mDBLADD: (p + q) + p, or (p - q) + p. 57M + 8S + 48a.
 #define point_double_add CRYPTO_NAMESPACE(point_double_add)
 void point_double_add(point *p, const affine *q, uint64_t negate);
@@ -55,10 +59,6 @@ void point_recover(point *out, const affine *base, const theta *product, const t
 // p with the t that gives s x + t this trace. 1M + 1D + 1a.
 #define affine_with_trace CRYPTO_NAMESPACE(affine_with_trace)
 void affine_with_trace(affine *p, const fe *trace);
-
-// ADD: p + q. 41M + 7S + 23a.
-#define point_sum CRYPTO_NAMESPACE(point_sum)
-void point_sum(point *out, const point *p, const point *q);
 
 // The Mumford pair, given 1/(z w). 7M + 2S.
 #define point_scale_to_affine CRYPTO_NAMESPACE(point_scale_to_affine)

@@ -34,6 +34,10 @@ void point_double(point *p);
 #define point_add CRYPTO_NAMESPACE(point_add)
 void point_add(point *p, const affine *q, uint64_t negate);
 
+// ADD: p + q. 41M + 7S + 23a.
+#define point_sum CRYPTO_NAMESPACE(point_sum)
+void point_sum(point *out, const point *p, const point *q);
+
 // The image of p on the surface. 7M + 3S + 14D + 15a.
 #define theta_from_point CRYPTO_NAMESPACE(theta_from_point)
 void theta_from_point(theta *out, const point *p);

@@ -1,1 +1,1 @@
-../../../crypto_scalarmult/glv128c/ref/comb_table.h
+../../../crypto_scalarmult/glv128c/amd64-avx2/comb_table.h

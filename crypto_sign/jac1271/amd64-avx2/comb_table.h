@@ -1,1 +1,1 @@
-../../../crypto_scalarmult/jac1271/ref/comb_table.h
+../../../crypto_scalarmult/jac1271/amd64-avx2/comb_table.h

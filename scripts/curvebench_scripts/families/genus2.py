@@ -35,7 +35,6 @@ class Genus2Family(Family):
         """One set for both methods, so that they share its files."""
         curve, maps = self.surface.curve, self.surface.maps
         plain: tuple[Callable[..., object], ...] = (
-            formulas.point_sum,
             formulas.point_scale_to_affine,
             formulas.point_gap,
             formulas.affine_negate,
@@ -91,18 +90,14 @@ class Genus2Family(Family):
         return super().macros | self.surface.macros | {"CURVE_POLYNOMIAL": parameters.record_initializer(f)}
 
     @cached_property
-    def common(self) -> Sources:
-        """What every implementation needs."""
-        return parameters.parameters_header(self.macros) | self.surface.comb_table | self.group_code
-
-    @cached_property
     def builds(self) -> dict[str, Sources]:
         """group.h in full, by the name of the implementation."""
         backends = scalar_backends(self.field, self.kernels)
-        ladders = self.surface.ladder_builds(backends)
-        by_ladder = self.common | shared("genus2/by_ladder.c", "comb.c")
-        by_window = self.common | self.window_code | shared("genus2/by_window.c")
-        return {name: by_ladder | build for name, build in ladders.items()} | {
+        ladders, combs = self.surface.ladder_builds(backends), self.surface.comb_builds(self.macros)
+        by_ladder = self.group_code | shared("genus2/by_ladder.c")
+        by_window = self.group_code | self.window_code | shared("genus2/by_window.c", "genus2/jacobian.h")
+        by_window |= parameters.parameters_header(self.macros) | self.surface.comb_table
+        return {name: by_ladder | ladders[name] | combs[name] for name in ladders} | {
             f"vartime-{self.method}": by_window | backends["amd64-adx"],
             f"vartime-{self.method}-ref": by_window | backends["ref"],
         }

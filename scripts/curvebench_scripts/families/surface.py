@@ -1,13 +1,14 @@
 """A Kummer surface with its Jacobian: what the primitives of genus 2 share."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import gcd, lcm
 
 from curvebench_scripts.derive.comb import Comb
 from curvebench_scripts.derive.theta import Matrix, ThetaModel, theta_model
 from curvebench_scripts.formulas import jacobian as formulas
+from curvebench_scripts.formulas.jacobian_quad import JacobianCombQuadFormulas
 from curvebench_scripts.formulas.kummer import LadderFormulas, Row, ThetaMaps, theta_cofactors
 from curvebench_scripts.formulas.kummer_quad import QuadLadderFormulas
 from curvebench_scripts.kernel.field import PrimeField
@@ -17,7 +18,7 @@ from curvebench_scripts.model.curves import curve_config
 from curvebench_scripts.model.group import Point
 from curvebench_scripts.model.jacobian import Jacobian, jacobian
 from curvebench_scripts.tree import parameters
-from curvebench_scripts.tree.quads import QuadBackend
+from curvebench_scripts.tree.quads import QuadBackend, shared_tables
 from curvebench_scripts.tree.sources import Sources, shared
 
 
@@ -56,6 +57,11 @@ class Surface:
         return Comb(self.group, teeth=6, spacing=2)
 
     @property
+    def quad_comb(self) -> Comb:
+        """The same in four lanes, which take a pass each."""
+        return Comb(self.group, teeth=5, spacing=4)
+
+    @property
     def _small_identity(self) -> Row:
         return tuple(curve_config(self.name).get("theta_identity", ()))
 
@@ -92,15 +98,19 @@ class Surface:
 
     @property
     def comb_kernels(self) -> list[Kernel]:
-        """What comb.c needs."""
+        """What the combs need."""
         steps = (self.curve.point_double, formulas.point_add)
-        return [Kernel(formulas.point_start), *(Kernel(step, hot=True, in_place=True) for step in steps)]
+        in_place = (Kernel(step, hot=True, in_place=True) for step in steps)
+        return [Kernel(formulas.point_start), *in_place, Kernel(formulas.point_sum, hot=True)]
 
     @cached_property
     def quad_backend(self) -> QuadBackend:
-        """The four-lane kernels."""
+        """The four-lane kernels: the ladder's, then the comb's."""
         steps = QuadKernel(QuadLadderFormulas(self.ladder).ladder_steps, repeats=True)
-        return QuadBackend(self.name, self.field, [steps])
+        comb = JacobianCombQuadFormulas(self.quad_comb.teeth - 1)
+        return QuadBackend(
+            self.name, self.field, [steps, QuadKernel(comb.four_comb_start), QuadKernel(comb.four_comb_add)]
+        )
 
     @property
     def macros(self) -> parameters.Macros:
@@ -111,12 +121,31 @@ class Surface:
 
     @cached_property
     def comb_table(self) -> Sources:
-        """comb_table.h, and the header that comb.c needs."""
-        return parameters.comb_table(self.comb, tuple) | shared("genus2/jacobian.h")
+        """comb_table.h of the scalar comb."""
+        return parameters.comb_table(self.comb, tuple)
+
+    def comb_builds(self, macros: parameters.Macros) -> dict[str, Sources]:
+        """comb_multiply, and a parameters.h with these macros too, by the name of the implementation."""
+        scalar = self.comb_table | shared("comb.c")
+        entries, size = self.quad_comb.points(), 2 ** (self.quad_comb.teeth - 1)
+        tables = [entries[start : start + size] for start in range(0, len(entries), size)]
+        lanes = shared_tables("comb_table", self.field, tables) | shared("genus2/comb_quad.c")
+        lanes |= replace(self.quad_backend, kernels=self.quad_backend.kernels[1:]).sources("comb_kernels")
+        methods = {
+            "ref": (self.comb, scalar),
+            "amd64-adx": (self.comb, scalar),
+            "amd64-avx2": (self.quad_comb, lanes),
+        }
+        return {
+            name: code
+            | shared("genus2/jacobian.h")
+            | parameters.parameters_header(macros | parameters.comb_macros(comb))
+            for name, (comb, code) in methods.items()
+        }
 
     def ladder_builds(self, backends: Mapping[str, Sources]) -> dict[str, Sources]:
         """ladder.h on the scalar back ends and in four lanes, by the name of the implementation."""
         builds = {name: backend | shared("kummer/ladder.c") for name, backend in backends.items()}
-        four_lanes = backends["amd64-adx"] | self.quad_backend.sources() | shared("kummer/ladder_quad.c")
-        builds["amd64-avx2"] = four_lanes
+        steps = replace(self.quad_backend, kernels=self.quad_backend.kernels[:1]).sources()
+        builds["amd64-avx2"] = backends["amd64-adx"] | steps | shared("kummer/ladder_quad.c")
         return {name: build | shared("kummer/ladder.h") for name, build in builds.items()}

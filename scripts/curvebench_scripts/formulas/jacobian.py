@@ -96,8 +96,9 @@ def _add_aligned(p: Affine | Point, other: Affine, z: Element, w: Element) -> tu
     return Point(*_finish(p, ac, q, r), z, w, ww), p
 
 
-def _add_mixed(p: Point, other: Affine, negate: Flag) -> tuple[Point, Affine]:
-    return _add_aligned(p, _Scale(p.z, p.w)(_signed(other, negate)), p.z, p.w)
+def add_mixed(p: Point, other: Affine) -> tuple[Point, Affine]:
+    """The sum, and p again with its z and w."""
+    return _add_aligned(p, _Scale(p.z, p.w)(other), p.z, p.w)
 
 
 def point_start(p: Affine, negate: Flag) -> Point:
@@ -107,12 +108,12 @@ def point_start(p: Affine, negate: Flag) -> Point:
 
 def point_add(p: Point, q: Affine, negate: Flag) -> Point:
     """mADD: p + q, or p - q."""
-    return _add_mixed(p, q, negate)[0]
+    return add_mixed(p, _signed(q, negate))[0]
 
 
 def point_double_add(p: Point, q: Affine, negate: Flag) -> Point:
     """mDBLADD: (p + q) + p, or (p - q) + p."""
-    total, aligned = _add_mixed(p, q, negate)
+    total, aligned = add_mixed(p, _signed(q, negate))
     return _add_aligned(total, aligned, total.z, total.w)[0]
 
 

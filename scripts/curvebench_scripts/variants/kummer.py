@@ -34,12 +34,11 @@ def builds() -> dict[str, Sources]:
     plain = code | parameters.parameters_header(macros) | shared("kummer/base_by_ladder.c")
     ladders = TWIST.ladder_builds(scalar_backends(TWIST.field, TWIST.ladder_kernels))
 
-    hybrid = code | parameters.parameters_header(macros | parameters.comb_macros(TWIST.comb))
-    hybrid |= TWIST.comb_table | shared("kummer/base_by_comb.c", "comb.c")
+    hybrid, combs = code | shared("kummer/base_by_comb.c"), TWIST.comb_builds(macros)
     kernels = [*TWIST.ladder_kernels, *TWIST.comb_kernels, Kernel(TWIST.maps.theta_from_point)]
-    combs = TWIST.ladder_builds(scalar_backends(TWIST.field, kernels))
+    with_jacobian = TWIST.ladder_builds(scalar_backends(TWIST.field, kernels))
     return {name: plain | build for name, build in ladders.items()} | {
-        f"{name}-hybrid": hybrid | combs[name] for name in ("amd64-adx", "amd64-avx2")
+        f"{name}-hybrid": hybrid | with_jacobian[name] | combs[name] for name in ("amd64-adx", "amd64-avx2")
     }
 
 

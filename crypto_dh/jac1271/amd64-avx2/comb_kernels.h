@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/jac1271/amd64-avx2/comb_kernels.h

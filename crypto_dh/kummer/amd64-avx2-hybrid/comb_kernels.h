@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/kummer/amd64-avx2-hybrid/comb_kernels.h

@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/glv128c/amd64-avx2/comb_kernels.S
