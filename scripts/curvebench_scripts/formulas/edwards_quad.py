@@ -103,7 +103,7 @@ class EdwardsQuadFormulas:
     @property
     def group_kernels(self) -> list[QuadKernel]:
         """The group law on extended points."""
-        return list(map(QuadKernel, (quad_negate, self.quad_entry, self.quad_add, self.quad_double)))
+        return [QuadKernel(f) for f in (quad_negate, self.quad_entry, self.quad_add, self.quad_double)]
 
     @property
     def loop_kernels(self) -> list[QuadKernel]:
