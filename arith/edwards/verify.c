@@ -7,13 +7,22 @@
 #include "decompress.h"
 #include "terms.h"
 
-#if DIMENSION >= 2 || defined(VERIFIES_WHOLE_SCALAR)
+// Four parts are short enough already. The papers' methods do not halve either.
+#if DIMENSION == 4 || defined(VERIFIES_WHOLE_SCALAR)
+#define HALVES 0
+#else
+#define HALVES 1
+#endif
+
+#if !HALVES
 #include "decompose.h"
+#elif DIMENSION == 2
+#include "halve_gaussian.h"
 #else
 #include "halve.h"
 #endif
 
-enum { TABLES = DIMENSION >= 2 ? DIMENSION : 2, WIDTH = TABLES > 2 ? 4 : 5, ENTRIES = 1 << (WIDTH - 2) };
+enum { TABLES = DIMENSION << HALVES, WIDTH = TABLES > 2 ? 4 : 5, ENTRIES = 1 << (WIDTH - 2) };
 
 static const uint64_t zero[SCALAR_WORDS];
 
@@ -28,25 +37,44 @@ static void subtract_multiple(equation *sum, int slot, const point *p, const uin
     plan_wnaf_vartime(&sum->plan, k, words, !negative, WIDTH, sum->tables[slot], sizeof(term));
 }
 
-#if DIMENSION >= 2 || defined(VERIFIES_WHOLE_SCALAR)
+#if DIMENSION >= 2 || !HALVES
+// The parts go to P and its images, whose tables take the slots from `first` on.
+static void subtract_parts(equation *sum, int first, const point *p, const sub_scalars *k) {
+    point images[DIMENSION] = {*p};
+#if DIMENSION >= 2
+    first_map(&images[1], p);
+#endif
+#if DIMENSION == 4
+    second_map(&images[2], p);
+    second_map(&images[3], &images[1]);
+#endif
+    for (int j = 0; j < DIMENSION; j++)
+        subtract_multiple(sum, first + j, &images[j], k->magnitude[j], PART_WORDS, k->negative[j]);
+}
+#endif
+
+#if !HALVES
 // [s]G - [c]A - R, with c split along the endomorphisms.
 static void plan_equation(equation *sum, const point *r, const point *a, const uint64_t *s,
                           const uint64_t *c) {
-    point images[DIMENSION] = {*a};
     sub_scalars parts;
-#if DIMENSION >= 2
-    first_map(&images[1], a);
-#endif
-#if DIMENSION >= 4
-    second_map(&images[2], a);
-    second_map(&images[3], &images[1]);
-#endif
     decompose(&parts, c);
-    for (int j = 0; j < DIMENSION; j++)
-        subtract_multiple(sum, j, &images[j], parts.magnitude[j], PART_WORDS, parts.negative[j]);
+    subtract_parts(sum, 0, a, &parts);
     plan_base_vartime(&sum->plan, s);
     make_terms(&sum->commitment, r, 1);
     plan_add_vartime(&sum->plan, 0, &sum->commitment, sizeof(term), 1);
+}
+#elif DIMENSION == 2
+// [u]([s]G - [c]A - R), where u and u c both split into two parts of a quarter of the length.
+static void plan_equation(equation *sum, const point *r, const point *a, const uint64_t *s,
+                          const uint64_t *c) {
+    uint64_t scaled[SCALAR_WORDS];
+    gaussian_fraction fraction = halve_gaussian_vartime(c);
+    sub_scalars top = gaussian_parts(fraction.top), bottom = gaussian_parts(fraction.bottom);
+    subtract_parts(sum, 0, a, &top);
+    subtract_parts(sum, DIMENSION, r, &bottom);
+    recombine(scaled, &bottom, s);
+    plan_base_vartime(&sum->plan, scaled);
 }
 #else
 // [u]([s]G - [c]A - R), where u and u c are both short.

@@ -15,6 +15,7 @@ from curvebench_scripts.protocols.roots import with_roots
 from curvebench_scripts.tree import parameters
 from curvebench_scripts.tree.backends import scalar_backends
 from curvebench_scripts.tree.sources import Sources, c_source
+from curvebench_scripts.variants import ted1271gls
 
 MODULUS = 2**61 - 1
 # The integers modulo MODULUS as a group, with the table of 1 at each multiple of `span`.
@@ -90,6 +91,30 @@ def test_halving_gives_a_fraction_that_is_right_and_nearly_always_short(toy):
             rng.choice([top, -top, runs(rng, 252), top * pow(bottom + 1, -1, order), order // (bottom + 1)])
             % order
         )
+
+
+def test_gaussian_halving_is_right_and_nearly_always_short():
+    family, rng = ted1271gls.family(), Random(0)
+    order, eigenvalue = family.group.order, family.decomposition.eigenvalues[1]
+    code = family.protocols(family.builds).compressing["ref"].files
+    needed = {name: code[name] for name in ("parameters.h", "formats.h", "decompose.c", "rounding.h")}
+    call = "void halve(gaussian_fraction *out, const uint64_t *c) { *out = halve_gaussian_vartime(c); }"
+    library = compile_sources(Sources(needed) | c_source("call.c", ['#include "halve_gaussian.h"', call]))
+
+    def bits(c):
+        out = ctypes.create_string_buffer(64)
+        library.halve(out, words(c))
+        parts = [int.from_bytes(out.raw[i : i + 16], "little", signed=True) for i in range(0, 64, 16)]
+        top, bottom = ((real + imaginary * eigenvalue) % order for real, imaginary in (parts[:2], parts[2:]))
+        assert (bottom != 0, top) == (True, bottom * c % order)
+        return max(map(abs, parts)).bit_length()
+
+    def short():
+        return sum(rng.choice([1, -1]) * rng.getrandbits(rng.randrange(1, 127)) * e for e in (1, eigenvalue))
+
+    assert sorted(bits(rng.randrange(order)) for _ in range(3000))[-3] <= 65
+    for _ in range(3000):
+        bits(rng.choice([short(), runs(rng, 252), short() * pow(short() or 1, -1, order)]) % order)
 
 
 FIELDS = [(127, 1, 2), (255, 19, 1), (128, 7689975, 1)]

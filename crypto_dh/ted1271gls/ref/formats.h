@@ -5,6 +5,7 @@
 #define SECRET_IS_CLAMPED 0
 #define CURVE_A {{0xfffffffffffffffd,0x7fffffffffffffff,0xfffffffffffffffe,0x7fffffffffffffff}}
 #define CURVE_D {{0xda,0,0x6d,0}}
-#define BASE_WIDTH 9
-#define BASE_SPAN 127
+#define BASE_WIDTH 8
+#define BASE_SPAN 64
+#define SIGNED_EIGENVALUES {{{1,0,0,0},{0xce9b68e3b09e01a4,0xa6261414c0dc87d3,0xffffffffffffffff,0xfffffffffffffff}},{{0x2a20bcbf3110c16,0xfdfe4f77e2479207,0x4f56b7f3344bd41c,0x13def7ff97df1e5},{0xcbf95d17bd8cf58f,0xa827c49cde94f5cc,0xb0a9480ccbb42be2,0xec2108006820e1a}}}
 #endif

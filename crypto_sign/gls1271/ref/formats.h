@@ -5,6 +5,7 @@
 #define SECRET_IS_CLAMPED 0
 #define CURVE_A {{2,0,1,0}}
 #define CURVE_D {{0x54,0,0x2a,0}}
-#define BASE_WIDTH 9
-#define BASE_SPAN 127
+#define BASE_WIDTH 8
+#define BASE_SPAN 64
+#define SIGNED_EIGENVALUES {{{1,0,0,0},{0x5c49507049f44100,0x95056b3209eedc28,0xffffffffffffffff,0xfffffffffffffff}},{{0x5f2465f4f2c65ec1,0xa69605e4d8c95d72,0x88500dd119b48c0b,0x97605592eb6519f},{0xfd24ea7b572de240,0xee6f654d31257eb5,0x77aff22ee64b73f3,0x689faa6d149ae60}}}
 #endif

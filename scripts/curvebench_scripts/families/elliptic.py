@@ -54,9 +54,9 @@ class EllipticFamily(Family):
 
     def protocols(self, builds: Mapping[str, Sources]) -> EllipticProtocols:
         """Key exchange and signatures on these builds."""
-        dimension = len(self.decomposition.basis)
+        values = self.decomposition.eigenvalues
         return EllipticProtocols(
-            self.name, self.group, builds, dimension, self.comb_entry, self.special_points()
+            self.name, self.group, builds, values, self.comb_entry, self.special_points()
         )
 
     def protocol_files(self, builds: Mapping[str, Sources]) -> Files:

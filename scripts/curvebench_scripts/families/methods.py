@@ -32,8 +32,8 @@ def vartime_method(
 def verification_methods(family: EdwardsFamily) -> Files:
     """crypto_sign with Galbraith, Lin and Scott's interleaved verification, with the endomorphism and without."""
     protocols = family.protocols({"amd64-adx": family.builds["amd64-adx"]})
-    with_map, size = protocols.verifying["amd64-adx"], protocols.scheme.encoding.size
-    without = with_map | _along(family, (), VERIFIES_WHOLE_SCALAR=1)
+    code, size = protocols.verifying["amd64-adx"], protocols.scheme.encoding.size
+    with_map, without = (code | _along(family, maps, VERIFIES_WHOLE_SCALAR=1) for maps in (family.maps, ()))
     builds = {"vartime-glv-int": with_map, "vartime-int": without}
     return {
         path: content

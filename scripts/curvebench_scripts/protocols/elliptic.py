@@ -1,9 +1,10 @@
 """Key exchange and signatures on the builds of an elliptic curve."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from curvebench_scripts.kernel.portable import words_initializer
 from curvebench_scripts.model.compression import SignedCoordinate
 from curvebench_scripts.model.curves import curve_config
 from curvebench_scripts.model.elliptic import Edwards, EllipticCurve, Weierstrass
@@ -13,7 +14,7 @@ from curvebench_scripts.model.protocols import Schnorr
 from curvebench_scripts.protocols.dh import compressed_vectors, dh_files
 from curvebench_scripts.protocols.roots import with_roots
 from curvebench_scripts.protocols.sign import BaseTables, formats_header, schnorr_vectors, sign_files
-from curvebench_scripts.tree.parameters import Macros, fe_initializer, kernel_field
+from curvebench_scripts.tree.parameters import Macros, braces, fe_initializer, kernel_field
 from curvebench_scripts.tree.sources import Files, Sources, shared
 
 BASE_TABLE_BITS = 8  # 256 entries in all. Twice as many would save 1% of a verification.
@@ -29,12 +30,12 @@ def coefficient_macros(curve: EllipticCurve) -> Macros:
 
 @dataclass(frozen=True)
 class EllipticProtocols:
-    """`builds` supply group.h and multiply.h in `dimension` dimensions; `points` are hard but valid keys."""
+    """`builds` supply group.h and multiply.h along maps with these `eigenvalues`; `points` are hard but valid keys."""
 
     name: str
     curve: EllipticCurve
     builds: Mapping[str, Sources]
-    dimension: int
+    eigenvalues: Sequence[int]
     comb_entry: Callable[[Point], Iterable[Fq]]
     points: Mapping[str, Point]
     clamps: bool = False
@@ -47,18 +48,27 @@ class EllipticProtocols:
 
     @property
     def tables(self) -> BaseTables:
-        """Slices as long as the other scalars of a verification, which are at least halved."""
-        count = max(self.dimension, 2)
+        """Slices as long as the other scalars of a verification. Edwards curves halve theirs, up to 4 parts."""
+        count = min(4, len(self.eigenvalues) * (2 if isinstance(self.curve, Edwards) else 1))
         return BaseTables(self.curve, count, BASE_TABLE_BITS + 3 - count.bit_length())
 
     @property
     def _folder(self) -> str:
         return "edwards" if isinstance(self.curve, Edwards) else "weierstrass"
 
+    @property
+    def _macros(self) -> Macros:
+        macros, order = coefficient_macros(self.curve) | self.tables.macros, self.curve.order
+        if isinstance(self.curve, Edwards) and len(self.eigenvalues) == 2:
+            assert (self.eigenvalues[1] ** 2 + 1) % order == 0, "arith/halve_gaussian.h needs a GLS map"
+            signed = (braces(words_initializer(n, 4) for n in (e, order - e)) for e in self.eigenvalues)
+            macros["SIGNED_EIGENVALUES"] = braces(signed)
+        return macros
+
     @cached_property
     def compressing(self) -> dict[str, Sources]:
         """The builds with compress.h."""
-        formats = formats_header(self.scheme, coefficient_macros(self.curve) | self.tables.macros)
+        formats = formats_header(self.scheme, self._macros)
         code = formats | shared(f"{self._folder}/compress.c", f"{self._folder}/decompress.h")
         rooted = with_roots(kernel_field(self.curve.field), self.builds)
         return {name: build | code for name, build in rooted.items()}

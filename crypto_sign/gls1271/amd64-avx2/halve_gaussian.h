@@ -1,0 +1,1 @@
+../../../arith/halve_gaussian.h
