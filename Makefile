@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # What `make bench` times: any patterns and options of `curvebench run`.
-BENCH ?= 'amd64-*' openssl libsodium awslc
+BENCH ?= 'amd64-*' openssl libsodium awslc crrl
 # What `make regress` compares the working tree with, and any patterns and options of `curvebench compare`.
 BASE ?= HEAD~1
 REGRESS ?=

@@ -9,13 +9,13 @@ __attribute__((constructor)) static void start(void) {
     CRYPTO_library_init();
 }
 
-int peer_x25519(uint8_t q[32], const uint8_t n[32], const uint8_t p[32]) {
+int peer_scalarmult(uint8_t q[32], const uint8_t n[32], const uint8_t p[32]) {
     if (!X25519(q, n, p))
         memset(q, 0, 32);
     return 0;
 }
 
-int peer_x25519_base(uint8_t q[32], const uint8_t n[32]) {
+int peer_scalarmult_base(uint8_t q[32], const uint8_t n[32]) {
     X25519_public_from_private(q, n);
     return 0;
 }

@@ -12,13 +12,13 @@ __attribute__((constructor)) static void start(void) {
         abort();
 }
 
-int peer_x25519(uint8_t q[32], const uint8_t n[32], const uint8_t p[32]) {
+int peer_scalarmult(uint8_t q[32], const uint8_t n[32], const uint8_t p[32]) {
     if (crypto_scalarmult_curve25519(q, n, p) != 0)
         memset(q, 0, 32);
     return 0;
 }
 
-int peer_x25519_base(uint8_t q[32], const uint8_t n[32]) {
+int peer_scalarmult_base(uint8_t q[32], const uint8_t n[32]) {
     return crypto_scalarmult_curve25519_base(q, n);
 }
 

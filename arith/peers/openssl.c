@@ -43,7 +43,7 @@ static int public_key(EVP_PKEY_CTX *algorithm, uint8_t public[32], const uint8_t
     return ok ? 0 : -1;
 }
 
-int peer_x25519(uint8_t q[32], const uint8_t n[32], const uint8_t p[32]) {
+int peer_scalarmult(uint8_t q[32], const uint8_t n[32], const uint8_t p[32]) {
     /* Derivation never reads our own public key: passing p in its place saves a multiplication. */
     EVP_PKEY *our_key = import(x25519, n, p);
     EVP_PKEY_CTX *exchange = EVP_PKEY_CTX_new_from_pkey(NULL, our_key, NULL);
@@ -60,7 +60,7 @@ int peer_x25519(uint8_t q[32], const uint8_t n[32], const uint8_t p[32]) {
     return ready ? 0 : -1;
 }
 
-int peer_x25519_base(uint8_t q[32], const uint8_t n[32]) {
+int peer_scalarmult_base(uint8_t q[32], const uint8_t n[32]) {
     return public_key(x25519, q, n);
 }
 

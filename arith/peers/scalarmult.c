@@ -1,4 +1,4 @@
-/* crypto_scalarmult/curve25519 over a peer library. */
+/* crypto_scalarmult over a peer library. */
 #include <string.h>
 
 #include "crypto_scalarmult.h"
@@ -6,14 +6,14 @@
 
 int crypto_scalarmult(unsigned char *q, const unsigned char *n, const unsigned char *p) {
     uint8_t product[32] = {0};
-    int status = peer_x25519(product, n, p);
+    int status = peer_scalarmult(product, n, p);
     memcpy(q, product, sizeof product);
     return status;
 }
 
 int crypto_scalarmult_base(unsigned char *q, const unsigned char *n) {
     uint8_t product[32] = {0};
-    int status = peer_x25519_base(product, n);
+    int status = peer_scalarmult_base(product, n);
     memcpy(q, product, sizeof product);
     return status;
 }

@@ -36,7 +36,7 @@ class BinaryCurve(EllipticCurve):
         """From x, with the smaller y."""
         x = coordinate
         if not x:
-            return x, self.field.frobenius(self.a6, -1)
+            return x, self.field.sqrt(self.a6)
         ratio, trace = self.field.solve(x + self.a2 + self.a6 / x**2)
         return None if trace else (x, min(x * ratio, x * ratio + x, key=lambda y: y.parts[::-1]))
 
@@ -92,7 +92,7 @@ class BinaryGls(BinaryCurve):
         if not point:
             return None
         x, y = point
-        return bytes(self.field.frobenius(x + y / x + self.a2 + 1, -1))
+        return bytes(self.field.sqrt(x + y / x + self.a2 + 1))
 
     def decode(self, data: bytes) -> Point | None:
         """The two points with this encoding differ by the one of order 2. The double has an x of trace 1."""
@@ -100,7 +100,7 @@ class BinaryGls(BinaryCurve):
         if root is None:
             return None
         total = root**2 + root + self.a2  # Of the two x, whose product is the root of a6.
-        ratio, trace = self.field.solve(self.field.frobenius(self.a6, -1) / total**2)
+        ratio, trace = self.field.solve(self.field.sqrt(self.a6) / total**2)
         if trace:
             return None
         x = next(x for x in (total * ratio, total * ratio + total) if self.field.trace(x))

@@ -61,10 +61,20 @@ class BinaryField(Field):
         return a_factor
 
     def frobenius(self, element: Fq, squarings: int) -> Fq:
-        """The power 2^squarings, where a negative count takes roots."""
-        for _ in range(squarings % (self.degree * self.bits)):
+        """The power 2^squarings."""
+        for _ in range(squarings):
             element *= element
         return element
+
+    @cached_property
+    def _root_of_z(self) -> Fq:
+        return self.frobenius(self(2), self.bits - 1)
+
+    def sqrt(self, element: Fq) -> Fq:
+        """The only root. That of even^2 + z odd^2 is even + sqrt(z) odd, and that of u is u + 1."""
+        texts = (f"{part:0{2 * self.bits}b}" for part in element.parts)
+        real, imaginary = (self(int(t[1::2], 2)) + self._root_of_z * self(int(t[::2], 2)) for t in texts)
+        return real + imaginary * self(1, 1)
 
     def _number(self, element: Fq) -> int:
         return element.real | element.imaginary << self.bits
@@ -142,4 +152,4 @@ class BinaryElement(Fq):
 
     def sqrt(self) -> Fq:
         """Every element has exactly one."""
-        return self.field.frobenius(self, -1)
+        return self.field.sqrt(self)

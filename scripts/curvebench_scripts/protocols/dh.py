@@ -38,18 +38,20 @@ def plain_vectors(scalarmult_vectors: Iterable[Mapping[str, Any]]) -> Iterator[d
             yield {**entry, "function": "crypto_dh", "inputs": entry["inputs"][::-1]}
 
 
-def hard_secret_keys(order: int) -> dict[str, bytes]:
+def hard_secret_keys(order: int, size: int = 32) -> dict[str, bytes]:
     """Scalars at the edges, by name."""
-    scalars = {"0": 0, "1": 1, "r-1": order - 1, "r": order, "2^256-1": 2**256 - 1}
-    return {f"sk = {name}": scalar.to_bytes(32, "little") for name, scalar in scalars.items()}
+    scalars = {"0": 0, "1": 1, "r-1": order - 1, "r": order, f"2^{8 * size}-1": 256**size - 1}
+    return {f"sk = {name}": scalar.to_bytes(size, "little") for name, scalar in scalars.items()}
 
 
-def compressed_vectors(encoding: Encoding, points: Mapping[str, Point]) -> Iterator[dict[str, object]]:
+def compressed_vectors(
+    encoding: Encoding, points: Mapping[str, Point], scalar_bytes: int = 32
+) -> Iterator[dict[str, object]]:
     """For the exchange `compressed`: hard secret keys, then `points` and the invalid strings as public keys."""
-    group, ordinary = encoding.group, pow(7, 200, encoding.group.order).to_bytes(32, "little")
+    group, ordinary = encoding.group, pow(7, 200, encoding.group.order).to_bytes(scalar_bytes, "little")
     points = {"G": group.generator, "-G": group.negate(group.generator), **points}
     keys = {f"pk = {name}": data for name, point in points.items() if (data := encoding.compress(point))}
     keys |= {f"invalid: {name}": data for name, data in encoding.invalid().items()}
-    cases = {name: (keys["pk = G"], sk) for name, sk in hard_secret_keys(group.order).items()}
+    cases = {name: (keys["pk = G"], sk) for name, sk in hard_secret_keys(group.order, scalar_bytes).items()}
     for name, inputs in (cases | {name: (pk, ordinary) for name, pk in keys.items()}).items():
         yield vector(name, "crypto_dh", inputs, shared_secret(encoding, *inputs), encoding.size)

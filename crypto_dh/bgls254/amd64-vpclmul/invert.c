@@ -1,0 +1,1 @@
+../../../arith/binary/invert.c

@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/bgls254/amd64-vpclmul/kernels.S

@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/bgls254/ref/comb_table.h

@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/frob128/ref/parameters.h

@@ -1,0 +1,1 @@
+../ref/quadratic_root.h

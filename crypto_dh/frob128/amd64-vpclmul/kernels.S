@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/frob128/amd64-vpclmul/kernels.S

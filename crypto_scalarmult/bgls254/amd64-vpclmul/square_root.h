@@ -1,0 +1,1 @@
+../ref/square_root.h

@@ -1,0 +1,1 @@
+../../../arith/peers/scalarmult-api.h

@@ -1,0 +1,1 @@
+../../../arith/binary/expand.h

@@ -1,0 +1,1 @@
+../../../arith/binary/double_and_add_vartime.c

@@ -1,0 +1,1 @@
+../../../arith/binary/fixed_point_vartime.c

@@ -1,0 +1,1 @@
+../vartime-binary/pair_table.h

@@ -1,0 +1,14 @@
+"""Müller's curve for q = 32."""
+
+from curvebench_scripts.families.frobenius import MuellerFamily, mueller_family
+from curvebench_scripts.tree.sources import Files
+
+
+def family() -> MuellerFamily:
+    """The curve and its methods."""
+    return mueller_family("q32k43c5")
+
+
+def files() -> Files:
+    """Its directories."""
+    return family().all_files()
