@@ -37,9 +37,11 @@ def open_pipeline(
     constant_time: bool | None,
     jobs: int | None,
     cache: Path,
+    lengths: list[int] | None = None,
 ) -> Iterator[Pipeline]:
     """Takes the options of _options.building. Progress is shown until the block ends."""
     settings = configure(config, compilers, timeout, constant_time)
+    settings = replace(settings, message_bytes=lengths or settings.message_bytes)
     with shown_progress() as progress:
         yield Pipeline(settings, cache, jobs, progress, all_compilers_needed=bool(compilers))
 

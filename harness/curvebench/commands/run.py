@@ -8,6 +8,7 @@ import click
 from curvebench.catalog import find_tree
 from curvebench.commands import _options
 from curvebench.commands._building import chosen, conclude, open_pipeline
+from curvebench.commands._lengths import lengths
 from curvebench.commands._stored import emit_runs
 from curvebench.pipeline import new_run
 from curvebench.store import Store
@@ -18,6 +19,7 @@ from curvebench.store import Store
 @_options.tree
 @_options.database
 @_options.building
+@lengths
 @_options.stored_output
 @_options.all_builds
 @_options.verbose
