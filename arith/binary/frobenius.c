@@ -31,7 +31,6 @@ static void move_to_next_row(point *p) {
 void multiply(point *out, const uint64_t k[SCALAR_WORDS], const point *base) {
     _Alignas(64) entry tables[ROWS][ENTRIES], chosen[ROWS];
     int8_t digits[DIGITS];
-    uint64_t negative[ROWS] = {0};
     point row_base = *base;
     expand(digits, k);
     for (int row = 0; row < ROWS; row++) {
@@ -44,10 +43,9 @@ void multiply(point *out, const uint64_t k[SCALAR_WORDS], const point *base) {
     for (int column = COLUMNS - 1; column >= 0; column--) {
         for (int row = 0; row < ROWS && row * COLUMNS + column < DIGITS; row++) {
             uint64_t digit = (uint64_t)(int64_t)digits[row * COLUMNS + column];
-            negative[row] = digit >> 63;
-            lookup(&chosen[row], tables[row], sizeof(entry), ENTRIES,
-                   (digit ^ -negative[row]) + negative[row]);
-            point_add(out, &chosen[row], negative[row]);
+            uint64_t negative = digit >> 63;
+            lookup(&chosen[row], tables[row], sizeof(entry), ENTRIES, (digit ^ -negative) + negative);
+            point_add(out, &chosen[row], negative);
         }
         if (column)
             point_frobenius(out);

@@ -20,7 +20,7 @@ void point_double(point *p);
 #define point_add CRYPTO_NAMESPACE(point_add)
 void point_add(point *p, const entry *q, uint64_t negate);
 
-// P + Q, or P - Q, for an affine Q. 6M + 2S + 1D + 6a.
+// P + Q, or P - Q, for an affine Q. 7M + 2S + 6a.
 #define comb_add CRYPTO_NAMESPACE(comb_add)
 void comb_add(point *p, const comb_entry *q, uint64_t negate);
 

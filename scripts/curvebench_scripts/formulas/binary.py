@@ -120,8 +120,10 @@ class BinaryFormulas:
 
     def comb_add(self, p: Point, q: CombEntry, negate: Flag) -> Point:
         """P + Q, or P - Q, for an affine Q."""
-        xx, zz = p.x * q.x, p.z * constant(*self.b)
-        return self._sum(p, Entry(q.x, constant(*self.b), q.w, q.x), negate, xx, zz)
+        entry = Entry(q.x, constant(*self.b), q.w, q.x)
+        if self.b[0].bit_count() <= 2:  # Shifts are cheaper than a lane of a product.
+            return self._sum(p, entry, negate, p.x * entry.x, p.z * entry.bz)
+        return self.point_add(p, entry, negate)
 
     def window(self, bits: int) -> Callable[[Point, Entry, Flag], Point]:
         """The formula for a window of this width."""

@@ -107,15 +107,16 @@ class CarrylessBackend(TunedBackend):
         return list(self._hot)
 
     def compile(self, kernel_name: str, constants: Constants, tuning: Tuning) -> Function:
-        """One kernel, scheduled."""
-        return compile_kernel(
-            self._hot[kernel_name], self.layout, self.kind, load_cpu(TUNED_FOR), constants, tuning
-        )
+        """One kernel, scheduled. One that has nothing for a second lane is faster in 128-bit registers."""
+        kernel = self._hot[kernel_name]
+        has_lanes = self.layout.degree == 2 or any(step.operation == "lane" for step in kernel.steps)
+        kind = self.kind if has_lanes else "xmm"
+        return compile_kernel(kernel, self.layout, kind, load_cpu(TUNED_FOR), constants, tuning)
 
     def sources(self) -> Sources:
         """kernels.h and the field, with the field's routines and the hot kernels in assembly."""
         features, modulus = CPU_FEATURES[self.kind], " + ".join(f"z^{e}" for e in self.layout.exponents)
-        heading = f"// Needs {' and '.join(features)}; scheduled for {TUNED_FOR}. The modulus is {modulus}."
+        heading = f"// Needs {', '.join(features)}; scheduled for {TUNED_FOR}. The modulus is {modulus}."
         assembly = c_source("kernels.S", [heading, self.assembly()]) | Sources(features=frozenset(features))
         cold = _c_kernels(self.layout, (kernel for kernel in self.kernels if not kernel.hot))
         return _common(self.kernels) | assembly | cold

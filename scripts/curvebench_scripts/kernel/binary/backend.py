@@ -13,7 +13,7 @@ from curvebench_scripts.machine.interleave import Tuning, interleave
 
 CPU_FEATURES: dict[RegisterKind, tuple[str, ...]] = {
     "xmm": ("avx", "pclmulqdq"),
-    "ymm": ("avx2", "vpclmulqdq"),
+    "ymm": ("avx2", "pclmulqdq", "vpclmulqdq"),
 }
 
 
@@ -75,16 +75,20 @@ class _Lowering:
 
     def _compute(self, step: Element) -> Value:
         algebra = self.algebra
-        operands = [self.values[operand] for operand in step.operands if operand.operation != "constant"]
+        operands = [self.values[operand] for operand in step.operands]
         match step.operation, operands:
             case "input", _:
                 return self._load(self._homes(*step.source))
+            case "constant", _:
+                return Value(
+                    tuple(Part(self.code.element(part)) for part in self.layout.stored_parts(step.value))
+                )
             case "add", [a, b]:
                 return algebra.add(a, b)
+            case "mul", [a, _] if step.operands[1].operation == "constant":
+                return algebra.scale(a, step.operands[1].value)
             case "mul", [a, b]:
                 return algebra.multiply(a, b)
-            case "mul", [a]:
-                return algebra.scale(a, step.operands[1].value)
             case "sqr", [a]:
                 return algebra.square(a)
             case "conj", [a]:
@@ -103,7 +107,7 @@ class _Lowering:
             operand for step in kernel.steps if step.operation != "add" for operand in step.operands
         }
         needed_reduced |= set(kernel.outputs.values())
-        for step in (step for step in kernel.steps if step.operation != "constant"):
+        for step in kernel.steps:
             value = self._compute(step)
             self.values[step] = self.algebra.reduced(value) if step in needed_reduced else value
         stores = [

@@ -39,6 +39,10 @@ class Polynomials(Builder):
         home = self.constants.register(*to_words(value, 2) * 2).home
         return self._constants.setdefault(value, Register(self.kind, home))
 
+    def element(self, value: int) -> Registers:
+        """A constant of the field."""
+        return tuple(self.constant(value >> 128 * i & 2**128 - 1) for i in range(self.layout.registers))
+
     def xor(self, *terms: Register) -> Register:
         """The sum, from left to right."""
         return reduce(self._xor, terms)
@@ -119,8 +123,7 @@ class Polynomials(Builder):
 
     def scale(self, a: Registers, factor: int) -> Registers:
         """Times a constant, reduced."""
-        halves = (factor >> 128 * i & (2**128 - 1) for i in range(self.layout.registers))
-        return self.reduce(self.multiply(a, tuple(map(self.constant, halves))))
+        return self.reduce(self.multiply(a, self.element(factor)))
 
 
 class Trinomial127(Polynomials):
