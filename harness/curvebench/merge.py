@@ -16,6 +16,7 @@ from curvebench.store import Store
 
 LARGEST_FILE = 4 << 30
 _LONGEST_VALUE = 4 << 20
+_BATCH = 150  # rows in one statement; older SQLites take 999 values
 _TABLES = ("runs", "results", "measurements", "samples")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _NUMBER = r"-?(?:0|[1-9]\d*+)(?:\.\d++)?+(?:e[-+]\d\d)?+"
@@ -144,7 +145,10 @@ def _copy_samples(source: sqlite3.Connection, target: sqlite3.Connection, result
     source.executemany("INSERT INTO temp.ids VALUES (?, ?)", results.items())
     rest = ", ".join(name for name, *_ in _columns(source, "samples")[1:])
     rows = source.execute(f"SELECT ours, {rest} FROM samples CROSS JOIN temp.ids ON theirs = result")
-    target.executemany(_insertion(target, "samples"), rows)
+    marks = f"({', '.join('?' * len(rows.description))})"
+    while batch := rows.fetchmany(_BATCH):
+        values = list(chain.from_iterable(batch))
+        target.execute(f"INSERT INTO samples VALUES {', '.join([marks] * len(batch))}", values)
 
 
 def _copy(source: sqlite3.Connection, target: sqlite3.Connection, host: str | None) -> dict[str, bool]:

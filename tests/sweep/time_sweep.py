@@ -34,6 +34,7 @@ def overhead(folder, hosts):
 
 def merging(folder, results):
     theirs, seconds = shutil.copyfile(results, folder / "theirs.db"), 0.0
+    cpu = time.process_time()
     with closing(sqlite3.connect(theirs, isolation_level=None)) as copy, Store(folder / "all.db") as store:
         for number in range(100):
             copy.execute("UPDATE runs SET uid = id || '-' || ?", (number,))
@@ -42,6 +43,7 @@ def merging(folder, results):
             seconds += time.monotonic() - began
         sizes = [copy.execute(f"SELECT count(*) FROM {t}").fetchone()[0] for t in ("results", "samples")]
     print(f"merge of 100 hosts with {sizes[0]} builds and {sizes[1]} samples each: {seconds:.1f} s")
+    print(f"  of which on the CPU: {time.process_time() - cpu:.1f} s")
 
 
 if __name__ == "__main__":
