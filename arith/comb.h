@@ -28,13 +28,17 @@ INLINE void comb_recode(comb_signs *out, const uint64_t k[SCALAR_WORDS]) {
 
 // The index into the block's table, and whether to subtract that entry.
 INLINE uint64_t comb_digit(uint64_t *negate, const comb_signs *signs, int block, int pass) {
-    enum { SPAN = (COMB_TEETH - 1) * COMB_SPACING + 1 };
-    _Static_assert(SPAN < 64, "the teeth of a block must lie within one word");
-    uint64_t span = words_bits(signs->word, SCALAR_WORDS + 1, block * COMB_TEETH * COMB_SPACING + pass, SPAN);
-    uint64_t index = 0;
-    UNROLLED for (int t = 0; t < COMB_TEETH - 1; t++) index |= (span >> (t * COMB_SPACING - t)) & (1 << t);
-    *negate = 1 ^ span >> (SPAN - 1);
-    return (index ^ -*negate) % COMB_ENTRIES;
+    enum { WORDS = SCALAR_WORDS + 1, SPAN = (COMB_TEETH - 1) * COMB_SPACING + 1 };
+    const int start = block * COMB_TEETH * COMB_SPACING + pass;
+    uint64_t teeth = 0;
+    UNROLLED for (int t = 0; t < COMB_TEETH; t++) {
+        const int offset = t * COMB_SPACING; // One read serves all the teeth if they fit a word.
+        uint64_t bits = SPAN < 64 ? words_bits(signs->word, WORDS, start, SPAN % 64) >> offset % 64
+                                  : words_bits(signs->word, WORDS, start + offset, 1);
+        teeth |= (bits & 1) << t;
+    }
+    *negate = 1 ^ teeth >> (COMB_TEETH - 1);
+    return (teeth ^ -*negate) % COMB_ENTRIES;
 }
 
 #endif

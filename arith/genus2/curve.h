@@ -1,7 +1,7 @@
 // The Jacobian of y^2 = x^5 + a3 x^3 + a2 x^2 + a1 x + a0. docs/genus2.md specifies the groups.
 //
 // The types `affine` and `point` hold only divisors of degree 2, and their formulas are incomplete: a failure
-// leaves z w = 0 for good. cantor.h has the whole group.
+// leaves the denominator 0 for good. cantor.h has the whole group.
 #ifndef CURVE_H
 #define CURVE_H
 
@@ -25,7 +25,7 @@ INLINE uint64_t curve_contains(const affine *p) {
 // Meaningless if the point has failed.
 INLINE void point_to_affine(affine *out, const point *p) {
     fe inverse;
-    fe_mul(&inverse, &p->z, &p->w);
+    point_denominator(&inverse, p);
     fe_invert(&inverse, &inverse);
     point_scale_to_affine(out, p, &inverse);
 }

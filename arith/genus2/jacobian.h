@@ -1,4 +1,4 @@
-// Extended Jacobian coordinates, as comb.c and wnaf.h need them.
+// The coordinates of kernels.h, as comb.c and wnaf.h need them.
 #ifndef JACOBIAN_H
 #define JACOBIAN_H
 
@@ -11,7 +11,9 @@ typedef affine entry, comb_entry;
 
 // 1 if a formula on the way to p met a case that it does not handle, and otherwise 0.
 INLINE uint64_t point_has_failed(const point *p) {
-    return fe_is_zero(&p->z) | fe_is_zero(&p->w);
+    fe denominator;
+    point_denominator(&denominator, p);
+    return fe_is_zero(&denominator);
 }
 
 #endif

@@ -2,17 +2,14 @@
 #include "window.h"
 
 #include "decompose.h"
+#include "odd.h"
 
-static int make_odd_multiples(affine out[WINDOW_ENTRIES], const point *p) {
+static int make_table(affine out[WINDOW_ENTRIES], const point *p) {
     point multiples[WINDOW_ENTRIES];
     fe scales[WINDOW_ENTRIES], products[WINDOW_ENTRIES + 1] = {{{1}}};
-    progression odd;
-    progression_start(&odd, p);
+    odd_multiples(multiples, p, WINDOW_ENTRIES);
     for (int i = 0; i < WINDOW_ENTRIES; i++) {
-        if (i > 0)
-            progression_advance(&odd);
-        multiples[i] = (point){odd.q, odd.r, odd.s, odd.t, odd.z, odd.w, odd.ww};
-        fe_mul(&scales[i], &odd.z, &odd.w);
+        point_denominator(&scales[i], &multiples[i]);
         fe_mul(&products[i + 1], &products[i], &scales[i]);
     }
     if (fe_is_zero(&products[WINDOW_ENTRIES]))
@@ -33,7 +30,7 @@ int plan_window_vartime(addition_plan *plan, window_tables *tables, const uint64
     point cleared; // The endomorphism is its eigenvalue only on the subgroup.
     point_start(&cleared, p, 0);
     point_clear_cofactor(&cleared);
-    if (make_odd_multiples(tables->multiple[0], &cleared))
+    if (make_table(tables->multiple[0], &cleared))
         return -1;
     sub_scalars parts;
     decompose(&parts, k);

@@ -23,7 +23,10 @@ FULL = pytest.mark.full
 def builds(*names):
     """Those whose sources all occur in other builds wait for the full tests."""
     paths = (path for name in names for path in own_implementations(f"crypto_scalarmult/{name}"))
-    return [pytest.param(path, marks=FULL if path.endswith(("-ref", "adx-hybrid")) else ()) for path in paths]
+    return [
+        pytest.param(path, marks=FULL if path.endswith(("-ref", "adx-hybrid", "256k")) else ())
+        for path in paths
+    ]
 
 
 @cache

@@ -10,6 +10,7 @@ import pytest
 from curvebench_scripts.derive.theta import theta_model
 from curvebench_scripts.families.surface import Surface
 from curvebench_scripts.formulas import jacobian as formulas
+from curvebench_scripts.formulas import jacobian_homogeneous as homogeneous
 from curvebench_scripts.formulas import kummer as surface_formulas
 from curvebench_scripts.kernel.formula import Kernel
 from curvebench_scripts.model.curves import curve_config
@@ -76,6 +77,24 @@ def test_operation_counts_are_the_published_ones(formula, count):
     assert tuple(Kernel(formula).operation_count[unit] for unit in "MSD") == count
 
 
+@pytest.mark.parametrize(
+    ("formula", "count"),
+    [
+        (homogeneous.point_sum, (43, 3, 0)),
+        (homogeneous.point_add, (34, 3, 0)),
+        (homogeneous.HomogeneousFormulas(107, 109).point_double, (33, 6, 2)),
+    ],
+)
+def test_operation_counts_in_homogeneous_coordinates_are_the_documented_ones(formula, count):
+    assert tuple(Kernel(formula).operation_count[unit] for unit in "MSD") == count
+
+
+@pytest.mark.parametrize("name", ["jac1271", "glv128c", "kummer"])
+def test_no_early_sum_of_a_comb_is_a_multiple_of_the_order(name):
+    assert Surface(name).comb.fails_rarely()
+    assert Surface(name).quad_comb.fails_rarely()
+
+
 @cache
 def tiny(p, roots):
     """The group, and all its divisors of degree 2 by brute force."""
@@ -117,6 +136,15 @@ def affine(point):
     )
 
 
+def scaled(point, rng):
+    z = point[0].field(rng.randrange(1, point[0].field.p))
+    return homogeneous.Point(*(coordinate * z for coordinate in point), z)
+
+
+def unscaled(point):
+    return tuple(homogeneous.point_scale_to_affine(point, 1 / point.z)) if point.z else None
+
+
 def share_an_x(first, second):
     dq, dr = first[0] - second[0], first[1] - second[1]
     return not dr * (second[0] * dq - dr) - second[1] * dq * dq
@@ -138,6 +166,7 @@ def test_additions_are_right_or_say_that_they_failed(p, roots):
         entry = formulas.Affine(*(group.negate(second) if negate else second))
         assert affine(formulas.point_add(left, entry, negate)) == expected
         assert affine(formulas.point_sum(left, projective(second, rng))) == expected
+        assert unscaled(homogeneous.point_sum(scaled(first, rng), scaled(second, rng))) == expected
         twice = affine(formulas.point_double_add(left, entry, negate))
         assert twice is None or twice == group.add(total, first)
         outcomes.add((expected is None, twice is None))
@@ -155,6 +184,8 @@ def test_doublings_are_right_and_a_failure_persists(p, roots):
             formulas.progression_advance(curve.progression_start(start)),
         )
         assert affine(twice) in {None, group.multiply(2, point)}
+        earlier = homogeneous.HomogeneousFormulas(*group.coefficients[2:]).point_double(scaled(point, rng))
+        assert unscaled(earlier) == affine(twice)
         assert affine(thrice) in {None, group.multiply(3, point)}
         if affine(twice) is None:
             failures += 1

@@ -22,6 +22,12 @@ void point_start(point *out, const affine *p, uint64_t negate) {
     *out = (point){p->q, p->r, t1, t3, c0, c0, c0};
 }
 
+void point_denominator(fe *out, const point *p) {
+    fe t0;
+    fe_mul(&t0, &p->z, &p->w);
+    *out = t0;
+}
+
 void affine_with_trace(affine *p, const fe *trace) {
     static const fe c0 = {{0xffffffffffc55485,0x7fffffffffffffff}};
     fe t0, t1, t2;
@@ -98,39 +104,6 @@ void affine_discriminant(fe *out, const affine *p) {
     fe_mul(&t1, &p->r, &c0);
     fe_sub(&t2, &t0, &t1);
     *out = t2;
-}
-
-void affine_square(residues *out, const affine *p) {
-    fe t0, t1, t2, t3, t4, t5, t6, t7;
-    fe_sqr(&t0, &p->s);
-    fe_mul(&t1, &p->s, &p->t);
-    fe_add(&t2, &t1, &t1);
-    fe_mul(&t3, &t0, &p->q);
-    fe_sub(&t4, &t2, &t3);
-    fe_sqr(&t5, &p->t);
-    fe_mul(&t6, &t0, &p->r);
-    fe_sub(&t7, &t5, &t6);
-    *out = (residues){t4, t7};
-}
-
-void curve_residues(residues *out, const affine *p) {
-    static const fe c0 = {{0,0}};
-    static const fe c1 = {{0x10d63af1,0}};
-    fe t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12;
-    fe_sqr(&t0, &p->q);
-    fe_sub(&t1, &t0, &p->r);
-    fe_add(&t2, &t1, &c0);
-    fe_mul(&t3, &p->q, &p->r);
-    fe_add(&t4, &t3, &c0);
-    fe_mul(&t5, &t2, &p->q);
-    fe_sub(&t6, &t4, &t5);
-    fe_mul(&t7, &t2, &p->r);
-    fe_sub(&t8, &c0, &t7);
-    fe_mul(&t9, &t6, &p->q);
-    fe_sub(&t10, &t8, &t9);
-    fe_mul(&t11, &t6, &p->r);
-    fe_sub(&t12, &c1, &t11);
-    *out = (residues){t10, t12};
 }
 
 void progression_start(progression *out, const point *p) {
@@ -279,4 +252,37 @@ void theta_shift(theta *out, const theta *p) {
     fe_add(&t26, &t25, &t23);
     fe_add(&t27, &t26, &t24);
     *out = (theta){t6, t13, t20, t27};
+}
+
+void affine_square(residues *out, const affine *p) {
+    fe t0, t1, t2, t3, t4, t5, t6, t7;
+    fe_sqr(&t0, &p->s);
+    fe_mul(&t1, &p->s, &p->t);
+    fe_add(&t2, &t1, &t1);
+    fe_mul(&t3, &t0, &p->q);
+    fe_sub(&t4, &t2, &t3);
+    fe_sqr(&t5, &p->t);
+    fe_mul(&t6, &t0, &p->r);
+    fe_sub(&t7, &t5, &t6);
+    *out = (residues){t4, t7};
+}
+
+void curve_residues(residues *out, const affine *p) {
+    static const fe c0 = {{0,0}};
+    static const fe c1 = {{0x10d63af1,0}};
+    fe t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12;
+    fe_sqr(&t0, &p->q);
+    fe_sub(&t1, &t0, &p->r);
+    fe_add(&t2, &t1, &c0);
+    fe_mul(&t3, &p->q, &p->r);
+    fe_add(&t4, &t3, &c0);
+    fe_mul(&t5, &t2, &p->q);
+    fe_sub(&t6, &t4, &t5);
+    fe_mul(&t7, &t2, &p->r);
+    fe_sub(&t8, &c0, &t7);
+    fe_mul(&t9, &t6, &p->q);
+    fe_sub(&t10, &t8, &t9);
+    fe_mul(&t11, &t6, &p->r);
+    fe_sub(&t12, &c1, &t11);
+    *out = (residues){t10, t12};
 }

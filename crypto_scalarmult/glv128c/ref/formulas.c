@@ -98,6 +98,12 @@ void point_start(point *out, const affine *p, uint64_t negate) {
     *out = (point){p->q, p->r, t1, t3, c0, c0, c0};
 }
 
+void point_denominator(fe *out, const point *p) {
+    fe t0;
+    fe_mul(&t0, &p->z, &p->w);
+    *out = t0;
+}
+
 void point_double(point *p) {
     fe t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, t25, t26, t27, t28, t29, t30, t31, t32, t33, t34, t35, t36, t37, t38, t39, t40, t41, t42, t43, t44, t45, t46, t47, t48, t49, t50, t51, t52, t53;
     fe_sqr(&t0, &p->q);
@@ -713,39 +719,6 @@ void affine_discriminant(fe *out, const affine *p) {
     *out = t2;
 }
 
-void affine_square(residues *out, const affine *p) {
-    fe t0, t1, t2, t3, t4, t5, t6, t7;
-    fe_sqr(&t0, &p->s);
-    fe_mul(&t1, &p->s, &p->t);
-    fe_add(&t2, &t1, &t1);
-    fe_mul(&t3, &t0, &p->q);
-    fe_sub(&t4, &t2, &t3);
-    fe_sqr(&t5, &p->t);
-    fe_mul(&t6, &t0, &p->r);
-    fe_sub(&t7, &t5, &t6);
-    *out = (residues){t4, t7};
-}
-
-void curve_residues(residues *out, const affine *p) {
-    static const fe c0 = {{0,0}};
-    static const fe c1 = {{0x10d63af1,0}};
-    fe t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12;
-    fe_sqr(&t0, &p->q);
-    fe_sub(&t1, &t0, &p->r);
-    fe_add(&t2, &t1, &c0);
-    fe_mul(&t3, &p->q, &p->r);
-    fe_add(&t4, &t3, &c0);
-    fe_mul(&t5, &t2, &p->q);
-    fe_sub(&t6, &t4, &t5);
-    fe_mul(&t7, &t2, &p->r);
-    fe_sub(&t8, &c0, &t7);
-    fe_mul(&t9, &t6, &p->q);
-    fe_sub(&t10, &t8, &t9);
-    fe_mul(&t11, &t6, &p->r);
-    fe_sub(&t12, &c1, &t11);
-    *out = (residues){t10, t12};
-}
-
 void progression_start(progression *out, const point *p) {
     fe t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, t25, t26, t27, t28, t29, t30, t31, t32, t33, t34, t35, t36, t37, t38, t39, t40, t41, t42, t43, t44, t45, t46, t47, t48, t49, t50, t51, t52, t53;
     fe_sqr(&t0, &p->q);
@@ -892,6 +865,39 @@ void theta_shift(theta *out, const theta *p) {
     fe_add(&t26, &t25, &t23);
     fe_add(&t27, &t26, &t24);
     *out = (theta){t6, t13, t20, t27};
+}
+
+void affine_square(residues *out, const affine *p) {
+    fe t0, t1, t2, t3, t4, t5, t6, t7;
+    fe_sqr(&t0, &p->s);
+    fe_mul(&t1, &p->s, &p->t);
+    fe_add(&t2, &t1, &t1);
+    fe_mul(&t3, &t0, &p->q);
+    fe_sub(&t4, &t2, &t3);
+    fe_sqr(&t5, &p->t);
+    fe_mul(&t6, &t0, &p->r);
+    fe_sub(&t7, &t5, &t6);
+    *out = (residues){t4, t7};
+}
+
+void curve_residues(residues *out, const affine *p) {
+    static const fe c0 = {{0,0}};
+    static const fe c1 = {{0x10d63af1,0}};
+    fe t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12;
+    fe_sqr(&t0, &p->q);
+    fe_sub(&t1, &t0, &p->r);
+    fe_add(&t2, &t1, &c0);
+    fe_mul(&t3, &p->q, &p->r);
+    fe_add(&t4, &t3, &c0);
+    fe_mul(&t5, &t2, &p->q);
+    fe_sub(&t6, &t4, &t5);
+    fe_mul(&t7, &t2, &p->r);
+    fe_sub(&t8, &c0, &t7);
+    fe_mul(&t9, &t6, &p->q);
+    fe_sub(&t10, &t8, &t9);
+    fe_mul(&t11, &t6, &p->r);
+    fe_sub(&t12, &c1, &t11);
+    *out = (residues){t10, t12};
 }
 
 void affine_rotate(affine *out, const affine *p) {

@@ -32,6 +32,10 @@ void theta_cofactors(theta *out, const theta *p);
 #define point_start CRYPTO_NAMESPACE(point_start)
 void point_start(point *out, const affine *p, uint64_t negate);
 
+// Zero after a failure. 1M.
+#define point_denominator CRYPTO_NAMESPACE(point_denominator)
+void point_denominator(fe *out, const point *p);
+
 // DBL: 2p. 25M + 6S + 23a.
 #define point_double CRYPTO_NAMESPACE(point_double)
 void point_double(point *p);
@@ -80,14 +84,6 @@ void affine_invariants(invariants *out, const affine *p);
 #define affine_discriminant CRYPTO_NAMESPACE(affine_discriminant)
 void affine_discriminant(fe *out, const affine *p);
 
-// (s x + t)^2. 3M + 2S + 3a.
-#define affine_square CRYPTO_NAMESPACE(affine_square)
-void affine_square(residues *out, const affine *p);
-
-// The right side of the curve's equation. It reads only q and r. 5M + 1S + 7a.
-#define curve_residues CRYPTO_NAMESPACE(curve_residues)
-void curve_residues(residues *out, const affine *p);
-
 // p, with the step 2p. 25M + 6S + 23a.
 #define progression_start CRYPTO_NAMESPACE(progression_start)
 void progression_start(progression *out, const point *p);
@@ -99,6 +95,14 @@ void theta_from_affine(theta *out, const affine *p);
 // p + T for a fixed T of order 2. 16D + 12a.
 #define theta_shift CRYPTO_NAMESPACE(theta_shift)
 void theta_shift(theta *out, const theta *p);
+
+// (s x + t)^2. 3M + 2S + 3a.
+#define affine_square CRYPTO_NAMESPACE(affine_square)
+void affine_square(residues *out, const affine *p);
+
+// The right side of the curve's equation. It reads only q and r. 5M + 1S + 7a.
+#define curve_residues CRYPTO_NAMESPACE(curve_residues)
+void curve_residues(residues *out, const affine *p);
 
 // The image of p under (x, y) -> (zeta x, y). 3D.
 #define affine_rotate CRYPTO_NAMESPACE(affine_rotate)

@@ -22,6 +22,12 @@ void point_start(point *out, const affine *p, uint64_t negate) {
     *out = (point){p->q, p->r, t1, t3, c0, c0, c0};
 }
 
+void point_denominator(fe *out, const point *p) {
+    fe t0;
+    fe_mul(&t0, &p->z, &p->w);
+    *out = t0;
+}
+
 void theta_from_point(theta *out, const point *p) {
     static const fe c0 = {{0xebc1147dae28c0b4,0x789ad7cf92db5c19}};
     static const fe c1 = {{0x87353d4f80c1d054,0x2584d198ec8c9e68}};

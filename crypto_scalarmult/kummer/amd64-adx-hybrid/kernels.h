@@ -26,6 +26,10 @@ void theta_cofactors(theta *out, const theta *p);
 #define point_start CRYPTO_NAMESPACE(point_start)
 void point_start(point *out, const affine *p, uint64_t negate);
 
+// Zero after a failure. 1M.
+#define point_denominator CRYPTO_NAMESPACE(point_denominator)
+void point_denominator(fe *out, const point *p);
+
 // DBL: 2p. 26M + 8S + 1D + 25a.
 #define point_double CRYPTO_NAMESPACE(point_double)
 void point_double(point *p);

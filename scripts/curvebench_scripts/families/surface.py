@@ -101,7 +101,8 @@ class Surface:
         """What the combs need."""
         steps = (self.curve.point_double, formulas.point_add)
         in_place = (Kernel(step, hot=True, in_place=True) for step in steps)
-        return [Kernel(formulas.point_start), *in_place, Kernel(formulas.point_sum, hot=True)]
+        plain = [Kernel(formulas.point_start), Kernel(formulas.point_denominator)]
+        return [*plain, *in_place, Kernel(formulas.point_sum, hot=True)]
 
     @cached_property
     def quad_backend(self) -> QuadBackend:

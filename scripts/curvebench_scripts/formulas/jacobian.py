@@ -61,7 +61,8 @@ class Invariants(NamedTuple):
     trace: Element
 
 
-def _signed(p: Affine, negate: Flag) -> Affine:
+def signed(p: Affine, negate: Flag) -> Affine:
+    """p or -p."""
     return Affine(p.q, p.r, select(negate, -p.s, p.s), select(negate, -p.t, p.t))
 
 
@@ -103,17 +104,17 @@ def add_mixed(p: Point, other: Affine) -> tuple[Point, Affine]:
 
 def point_start(p: Affine, negate: Flag) -> Point:
     """p or -p."""
-    return Point(*_signed(p, negate), constant(1), constant(1), constant(1))
+    return Point(*signed(p, negate), constant(1), constant(1), constant(1))
 
 
 def point_add(p: Point, q: Affine, negate: Flag) -> Point:
     """mADD: p + q, or p - q."""
-    return add_mixed(p, _signed(q, negate))[0]
+    return add_mixed(p, signed(q, negate))[0]
 
 
 def point_double_add(p: Point, q: Affine, negate: Flag) -> Point:
     """mDBLADD: (p + q) + p, or (p - q) + p."""
-    total, aligned = add_mixed(p, _signed(q, negate))
+    total, aligned = add_mixed(p, signed(q, negate))
     return _add_aligned(total, aligned, total.z, total.w)[0]
 
 
@@ -126,6 +127,11 @@ def progression_advance(p: Progression) -> Progression:
     """zwADD: add the step to the point."""
     total, step = _add_aligned(Affine(*p[7:]), Affine(*p[:4]), p.z, p.w)
     return Progression(*total, *step)
+
+
+def point_denominator(p: Point) -> Element:
+    """Zero after a failure."""
+    return p.z * p.w
 
 
 def point_scale_to_affine(p: Point, inverse: Element) -> Affine:

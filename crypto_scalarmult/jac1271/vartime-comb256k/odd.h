@@ -1,0 +1,1 @@
+../../../arith/genus2/odd_by_progression.h

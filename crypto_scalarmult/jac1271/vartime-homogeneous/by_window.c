@@ -1,0 +1,1 @@
+../../../arith/genus2/by_window.c

@@ -1,0 +1,1 @@
+../ref/comb_table.h
