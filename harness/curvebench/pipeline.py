@@ -15,7 +15,7 @@ from curvebench.cache import Cache
 from curvebench.catalog import Implementation
 from curvebench.check.checker import Checker, limits_for, reject
 from curvebench.config import Config
-from curvebench.measure.estimate import LAYOUTS, estimate, reason_to_stop
+from curvebench.measure.estimate import LAYOUTS, estimate, layout_spread, reason_to_stop
 from curvebench.measure.session import Session, Subject, all_series
 from curvebench.paths import PACKAGE
 from curvebench.processes import ToolError, Workers, run_tool
@@ -132,8 +132,10 @@ class Pipeline:
             measurement = known[series.metric, series.bytes] = estimate(series, session, contested)
             series.stopped = reason_to_stop(series, measurement, session, self.config)
             measurement.stopped = series.stopped or measurement.stopped
+        spread = max(layout_spread(series, session) for series in subject.series)
         for build in alike:
             build.result.measurements = list(known.values())
+            build.result.details["layout_spread"] = spread
         return [(build.result, s.metric, s.bytes, s.samples[-1]) for build in alike for s in sampled]
 
     def _yardstick(self, run: Run) -> float | None:

@@ -84,9 +84,8 @@ class Workers:
         queue = list(items)
         if not queue:
             return
-        random.Random(0).shuffle(
-            queue
-        )  # neighbours cost alike, which would mislead the estimate of time left
+        # Neighbours cost alike, which would mislead the estimate of the time left.
+        random.Random(0).shuffle(queue)
         self.progress.start(stage, len(queue))
         pool = ThreadPoolExecutor(self.jobs)
         try:

@@ -81,6 +81,13 @@ def test_samples_that_shared_the_core_are_dropped_or_owned_up_to():
     assert estimate_of([(140, 2400)] * 20).disturbed
 
 
+def test_a_slow_layout_counts_once_however_often_it_was_sampled():
+    one_round = [(100, 1300), (110, 1300), (101, 1300)]
+    only_the_slow_one_quiet = [(140, 2400), (110, 1300), (140, 2400)]
+    measurement = estimate_of(one_round * 2 + only_the_slow_one_quiet * 6)
+    assert (measurement.low, measurement.cycles, measurement.high) == (101, 101, 110)
+
+
 def test_the_compiler_is_chosen_on_other_samples_than_those_reported():
     measurement = estimate_of([(90, 1300)] * 3 + [(100, 1300)] * 6, contested=True)
     assert (measurement.selection, measurement.low, measurement.cycles) == (90, 100, 100)
