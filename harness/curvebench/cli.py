@@ -82,3 +82,6 @@ def main() -> NoReturn:
         )
     except (click.Abort, KeyboardInterrupt):
         _leave("Interrupted. Nothing that was finished is lost.", _INTERRUPTED)
+    except Exception:  # noqa: BLE001 (Python's own status, 1, would read as a finding)
+        sys.excepthook(*sys.exc_info())
+        _leave("This is a fault in curvebench. Please report it, with the lines above.", UNUSABLE)

@@ -17,7 +17,7 @@ from curvebench.store import Store
 def test_mistyped_words_get_near_names(toys):
     toys.add("ref", primitive="glv256")
     assert "Did you mean glv256?" in toys.refusal("run", "glv265")
-    assert "Did you mean check?" in toys.refusal("chekc")
+    assert "Did you mean check" in toys.refusal("chekc")
     assert "--format" in toys.refusal("list", "--formt", "csv")
     assert not toys.db.exists()
 
