@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from curvebench.catalog import walk
@@ -64,6 +65,12 @@ def files_under(directory: Path) -> dict[str, Path]:
     return {name: path for name in names if (path := directory / name).is_file()}
 
 
+@cache
+def _places(name: str, include: str) -> list[str]:
+    """Where the file `name` may find `include`. A tree asks the same few questions thousands of times."""
+    return [posixpath.normpath(posixpath.join(base, include)) for base in (posixpath.dirname(name), "")]
+
+
 class Folder:
     """The directory that a compiler would be shown: files on disk, and generated ones."""
 
@@ -85,9 +92,7 @@ class Folder:
         if source.includes_by_macro:
             yield from list(self._files)
         for include in source.includes:
-            places = [
-                posixpath.normpath(posixpath.join(base, include)) for base in (posixpath.dirname(name), "")
-            ]
+            places = _places(name, include)
             if not any(place in self._files for place in places) and (content := self._find_more(include)):
                 self._files[include] = content
             yield from (place for place in places if place in self._files)

@@ -34,11 +34,11 @@ class _Search:
         self._slower = [row for row in regressions if row["verdict"] == "slower"]
         self._keys = {_key(row) for row in self._slower or regressions}
         self._good = _narrowed(good, self._keys)
-        primitives = {path.rpartition("/")[0] for path, _ in self._keys}  # a majority needs all its voters
         paths = {path for path, _ in self._keys}
-        revisions.only = (
-            paths if self._slower else {p for p, _ in good.builds if p.startswith((*primitives,))} | paths
-        )
+        if not self._slower:  # a wrong result may show only beside the primitive's other implementations
+            primitives = tuple("/".join(path.split("/")[:2]) + "/" for path in paths)
+            paths |= {path for path, _ in good.builds if path.startswith(primitives)}
+        revisions.only = paths
 
     def at(self, commit: Commit) -> Revision:
         return _narrowed(self._revisions.at(commit), self._keys)

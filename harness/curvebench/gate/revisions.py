@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from curvebench.build.builder import Build
-from curvebench.catalog import Implementation, discover, find_tree
+from curvebench.catalog import Implementation, discover, surrounding_tree
 from curvebench.errors import UserError
 from curvebench.gate.repository import Commit, Repository
 from curvebench.gate.snapshot import Snapshot, read_snapshot
@@ -35,9 +35,8 @@ def locate(tree: Path | None) -> tuple[Repository, Path]:
     repository = Repository.around(start)
     if tree:
         return repository, start
-    around = find_tree()
-    is_here = start.is_relative_to(around) and around.is_relative_to(repository.root)
-    return repository, around if is_here else repository.root
+    around = surrounding_tree()
+    return repository, around if around and around.is_relative_to(repository.root) else repository.root
 
 
 class Revisions:
