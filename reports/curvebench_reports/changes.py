@@ -19,6 +19,7 @@ _WORST_FIRST = (
     "added",
     "unchanged",
     "identical",
+    "baseline",
     None,
 )
 _REGRESSIONS = _WORST_FIRST[:3]
@@ -137,7 +138,7 @@ def history_page(rows: Sequence[Row]) -> Page:
     notes = _notes(rows)
     if any(row["ratio"] and row["verdict"] != "identical" for row in rows):
         notes.append(
-            "ratio: to the commit before. drift: to the last commit that was slower, faster or added."
+            "ratio: to the commit before. drift: to the last one that was slower or faster, else to the first."
         )
     return Page(_headline(rows), tables, notes)
 

@@ -66,7 +66,9 @@ def test_history_shows_where_an_implementation_came_and_went(repo):
         ("one", "kept"): ("identical", True),
         ("later", "kept"): ("identical", True),
     }
-    assert "removed" in repo.call("history", "main").stdout
+    assert "baseline" in repo.call("history", "main~1..").stdout
+    with Store(repo.db) as store:
+        assert [row["verdict"] for row in history_rows(store.runs())] == [row["verdict"] for row in rows]
 
 
 def test_bisect_finds_a_slowdown_on_a_merged_branch(repo):

@@ -76,8 +76,16 @@ class History:
                 self._pipeline.progress.note(f"It is left out. {error}")
                 continue
             any_chosen |= bool(revision.builds)
-            run = self._measure(commit, revision)
+            run, was_timed = self._measure(commit, revision)
             steps, keys = self._steps(commit, revision, len(commits))
+            if position == 0 and commit.parents:
+                steps = [
+                    step | {"verdict": "baseline"} if step["verdict"] == "added" else step for step in steps
+                ]
+            if not was_timed:  # so that asking again adds nothing more to the database
+                run.uid = digest(run.host, commit.hash, steps, [asdict(result) for result in run.results])[
+                    :32
+                ]
             run.facts |= {"steps": steps, "comparisons": self._settled(keys)}
             self._store.save(run, run.results)
             yield run
@@ -89,7 +97,8 @@ class History:
         found = [known.get((series.metric, series.bytes)) for series in wanted]
         return [figure for figure in found if figure] if all(found) else None
 
-    def _measure(self, commit: Commit, revision: Revision) -> Run:
+    def _measure(self, commit: Commit, revision: Revision) -> tuple[Run, bool]:
+        """The commit's run, and whether anything had to be timed."""
         builds = list(revision.builds.values())
         for build in builds:  # a commit that changed no file shares its builds with the one before
             build.result = deepcopy(build.result)
@@ -101,9 +110,7 @@ class History:
         if fresh := [build for build in builds if build.ok and not build.result.measurements]:
             self._pipeline.measure(run, fresh, self._store)
             self._figures |= {build.code: build.result.measurements for build in fresh}
-        else:  # so that asking again adds nothing to the database
-            run.uid = digest(run.host, commit.hash, [asdict(result) for result in run.results])[:32]
-        return run
+        return run, bool(fresh)
 
     def _settled(self, keys: Iterable[str]) -> dict[str, list[dict[str, Any]]]:
         threshold = self._comparer.policy.threshold_percent
@@ -165,11 +172,12 @@ class History:
 
 def history_rows(runs: Iterable[Run]) -> list[Row]:
     """Each commit's figures with its steps, from the runs that `history` stored. Others are passed over.
-    Where a commit was stored more than once, a later run's rows replace the earlier ones."""
+    Where a commit was stored more than once, the later rows count, unless it only began their range."""
     rows: dict[tuple[object, ...], Row] = {}
-    for run in runs:
-        if "steps" in run.facts:
-            rows |= {(run.host, run.facts["commit"], *_identity(row)): row for row in _rows_with_steps(run)}
+    for row in (row for run in runs if "steps" in run.facts for row in _rows_with_steps(run)):
+        key = (row["host"], row["commit"], *_identity(row))
+        if key not in rows or row["verdict"] != "baseline":
+            rows[key] = row
     return list(rows.values())
 
 
