@@ -97,7 +97,8 @@ class EdwardsQuadFormulas:
             p = (fractions.permute(2, 3, 1, 1) * fractions).carry()
         fractions = self._twice(p)
         p = fractions.permute(2, 3, 1, 0) * fractions  # Needs no carry, as the entry has had one.
-        fractions = self._sum(p.negate_if(negate, 0, 3), table.lookup(index))
+        signs = (1 if self.curve.is_split else -1, 1, 1, 1)  # Weights that cancel those that the sum brings.
+        fractions = self._sum((p * signs).negate_if(negate, 0, 3) * signs, table.lookup(index))
         return (fractions.permute(2, 3, 3, 1) * fractions).carry()
 
     @property

@@ -45,6 +45,7 @@ class Instruction:
     in_rdx: Operand | None = None  # The implicit factor of mulx.
     store: Memory | None = None  # The destination, in place of a target.
     glued: bool = False  # Stays directly after its predecessor, as a carry chain must.
+    step: int = -1  # Its entry in a `Tuning`, once it has been interleaved.
     comment: str = ""
 
     @property

@@ -24,6 +24,8 @@ class Cpu:
     dispatch_width: int
     lookahead: float
     timings: dict[str, Timing]
+    pipes: dict[str, list[int]]  # Of each vector unit.
+    memory: dict[str, int]  # Ports and latencies of vector loads.
 
 
 @cache
@@ -35,4 +37,4 @@ def load_cpu(name: str) -> Cpu:
         for row in table["instructions"]
         for opcode in row["opcodes"]
     }
-    return Cpu(name, table["dispatch_width"], table["lookahead"], timings)
+    return Cpu(name, table["dispatch_width"], table["lookahead"], timings, table["pipes"], table["memory"])

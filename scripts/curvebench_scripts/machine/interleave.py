@@ -1,36 +1,51 @@
-"""List scheduling for vector code, whose long latencies and 16 registers pull in opposite directions.
-
-The weights of that trade are found by measurement (`python -m curvebench_scripts.tune`) and kept in configs/cpus.
-"""
+"""The order of vector code: one that `python -m curvebench_scripts.tune` has stored, or else a list schedule."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
-from random import Random
+from dataclasses import dataclass, replace
+from hashlib import sha256
 
-from curvebench_scripts.machine.code import Instruction, Register
+from curvebench_scripts.machine.code import Instruction, Operand, Register
 from curvebench_scripts.machine.cpu import Cpu
+
+# The list scheduler minimises a cost in cycles of stall. Long latencies and 16 registers pull opposite ways.
+_HIDDEN_STALL = 10  # Costs nothing, because the processor reorders.
+_PACE = 0.3  # Cycles from one instruction to the next.
+_PER_PLACE = 0.05  # In the written order.
+_PER_CYCLE_TO_END = -0.2  # On the longest path from the instruction.
+_PER_REGISTER = 6  # That it takes, less those that it frees.
+_PER_RECENT_OPERAND = -1.3  # That one of the last _RECENT instructions touched, and so is not spilled.
+_RECENT = 8
 
 
 @dataclass(frozen=True)
 class Tuning:
-    """What the scheduler minimises, in cycles of stall."""
+    """An order for the code that has this digest.
 
-    lookahead: float = 10  # A stall that costs nothing, because the processor reorders.
-    pace: float = 0.3  # Cycles from one instruction to the next.
-    order: float = 0.05  # For each place in the written order.
-    urgency: float = 0.2  # Less for each cycle of the longest path to the end.
-    pressure: float = 6  # For each register that an instruction takes, and less for each that it frees.
-    reuse: float = 1.3  # Less for each operand that one of the last few instructions touched.
-    jitter: float = 0.2  # At most this much at random, from the seed.
-    seed: int = 0
+    Each step is 8 times an instruction's place in the written order, plus a bit for each source to preload.
+    """
+
+    digest: str = ""
+    steps: tuple[int, ...] = ()
 
 
-_RECENT = 8
+def digest_of(written: list[Instruction]) -> str:
+    """Names the flow of data alone, so that curves which differ in their constants can share an order."""
+    numbers: dict[Operand, int] = {}
+    shape = [[numbers.setdefault(value, len(numbers)) for value in (*i.reads, *i.targets)] for i in written]
+    return sha256(repr(shape).encode()).hexdigest()[:16]
 
 
-def _preferences(body: list[Instruction], cpu: Cpu, tuning: Tuning) -> list[float]:
+def arranged(written: list[Instruction], steps: tuple[int, ...]) -> list[Instruction]:
+    """The instructions as the steps of a `Tuning` say."""
+    instructions = ((step, written[step // 8]) for step in steps)
+    return [
+        replace(i, step=step, preloads=tuple(value for k, value in enumerate(i.reads) if step >> k & 1))
+        for step, i in instructions
+    ]
+
+
+def _preferences(body: list[Instruction], cpu: Cpu) -> list[float]:
     """The part of each instruction's cost that does not change."""
-    rng = Random(tuning.seed)
     path_from: dict[Register, float] = defaultdict(float)
     costs = []
     for position, instruction in reversed(list(enumerate(body))):
@@ -38,13 +53,14 @@ def _preferences(body: list[Instruction], cpu: Cpu, tuning: Tuning) -> list[floa
         path = later + cpu.timings[instruction.opcode].latency
         for value in instruction.reads:
             path_from[value] = max(path_from[value], path)
-        costs.append(tuning.order * position - tuning.urgency * path + tuning.jitter * rng.random())
+        costs.append(
+            _PER_PLACE * position + _PER_CYCLE_TO_END * path + _PER_REGISTER * len(instruction.targets)
+        )
     return costs[::-1]
 
 
-def interleave(body: list[Instruction], cpu: Cpu, tuning: Tuning, kept: list[Register]) -> list[Instruction]:
-    """The same instructions in a better order. The values in `kept` are needed afterwards."""
-    preferences = _preferences(body, cpu, tuning)
+def _list_schedule(body: list[Instruction], cpu: Cpu, kept: list[Register]) -> list[int]:
+    preferences, timings = _preferences(body, cpu), [cpu.timings[i.opcode] for i in body]
     computed = {value for instruction in body for value in instruction.targets}
     reads = [list(dict.fromkeys(instruction.reads)) for instruction in body]
     users: dict[Register, list[int]] = defaultdict(list)
@@ -57,33 +73,36 @@ def interleave(body: list[Instruction], cpu: Cpu, tuning: Tuning, kept: list[Reg
     ready_at, now = [0.0] * len(body), 0.0
     unit_free: dict[str, float] = defaultdict(float)
     touched: dict[Register, int] = defaultdict(lambda: -_RECENT)
-    ordered: list[Instruction] = []
+    order: list[int] = []
 
     def cost(position: int) -> float:
-        instruction = body[position]
-        stall = max(
-            ready_at[position] - tuning.lookahead, unit_free[cpu.timings[instruction.opcode].unit] - 1, now
-        )
-        total = stall + preferences[position] + tuning.pressure * len(instruction.targets)
+        total = max(ready_at[position] - _HIDDEN_STALL, unit_free[timings[position].unit] - 1, now)
         for value in reads[position]:
-            total -= tuning.pressure * (uses_left[value] == 1 and not value.home)
-            total -= tuning.reuse * (len(ordered) - touched[value] < _RECENT)
-        return total
+            total -= _PER_REGISTER * (uses_left[value] == 1 and not value.home)
+            total += _PER_RECENT_OPERAND * (len(order) - touched[value] < _RECENT)
+        return total + preferences[position]
 
     while ready:
         position = min(ready, key=cost)
         ready.remove(position)
-        instruction, timing = body[position], cpu.timings[body[position].opcode]
-        now = max(now, ready_at[position] - tuning.lookahead - 8)
+        targets, timing = body[position].targets, timings[position]
+        now = max(now, ready_at[position] - 2 * _HIDDEN_STALL)
         unit_free[timing.unit] = max(unit_free[timing.unit], now) + timing.occupancy
         done = max(now, ready_at[position]) + timing.latency
-        now += tuning.pace
+        now += _PACE
         uses_left.subtract(reads[position])
-        touched.update(dict.fromkeys([*reads[position], *instruction.targets], len(ordered)))
-        ordered.append(instruction)
-        for user in (user for value in instruction.targets for user in users[value]):
+        touched.update(dict.fromkeys([*reads[position], *targets], len(order)))
+        order.append(position)
+        for user in (user for value in targets for user in users[value]):
             ready_at[user] = max(ready_at[user], done)
             waiting_for[user] -= 1
             if not waiting_for[user]:
                 ready.append(user)
-    return ordered
+    return order
+
+
+def interleave(body: list[Instruction], cpu: Cpu, tuning: Tuning, kept: list[Register]) -> list[Instruction]:
+    """The same instructions in a better order. The values in `kept` are needed afterwards."""
+    if tuning.digest == digest_of(body):
+        return arranged(body, tuning.steps)
+    return arranged(body, tuple(8 * position for position in _list_schedule(body, cpu, kept)))

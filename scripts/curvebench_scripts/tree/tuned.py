@@ -2,8 +2,9 @@
 
 import json
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from curvebench_scripts.machine.assembly import assembly_file
 from curvebench_scripts.machine.code import Constants, Function
@@ -28,15 +29,27 @@ class TunedBackend(ABC):
         """One of them, scheduled."""
 
     @property
-    def tunings_path(self) -> Path:
-        """Where `tune` keeps the scheduler's weights."""
+    def _path(self) -> Path:
         return ROOT / "configs" / "cpus" / TUNED_FOR / f"{self.name}.json"
 
+    def _stored(self) -> dict[str, Any]:
+        return json.loads(self._path.read_text(encoding="utf-8")) if self._path.exists() else {}
+
     def tunings(self) -> dict[str, Tuning]:
-        """By the name of the kernel. One that was never tuned gets the defaults."""
-        path = self.tunings_path
-        table = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
-        return {name: Tuning(**table.get(name, {})) for name in self.kernel_names}
+        """By the name of the kernel. That of a kernel that was never tuned is empty."""
+        stored = {name: Tuning(row["digest"], tuple(row["steps"])) for name, row in self._stored().items()}
+        return {name: stored.get(name, Tuning()) for name in self.kernel_names}
+
+    def store(self, kernel_name: str, tuning: Tuning) -> None:
+        """Keep an order for later generations."""
+        table = self._stored() | {kernel_name: asdict(tuning)}
+        rows = (
+            f'"{name}": {json.dumps(table[name], separators=(",", ":"))}'
+            for name in self.kernel_names
+            if name in table
+        )
+        self._path.parent.mkdir(exist_ok=True)
+        self._path.write_text("{\n" + ",\n".join(rows) + "\n}\n", encoding="utf-8")
 
     def assembly(self) -> str:
         """The text of the file."""

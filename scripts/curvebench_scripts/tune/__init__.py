@@ -1,1 +1,1 @@
-"""Choose the weights of the vector scheduler by timing its output on this machine."""
+"""Search for the fastest order of each vector kernel on this machine, and store it in configs/cpus."""

@@ -1,97 +1,93 @@
-"""`python -m curvebench_scripts.tune VARIANT`: an evolutionary search, which starts from the stored weights."""
+"""`python -m curvebench_scripts.tune VARIANT`: a model proposes orders, and measurement keeps the best."""
 
-import ctypes
-import json
-import subprocess
-from dataclasses import asdict, replace
+import sys
 from importlib import import_module
-from pathlib import Path
 from random import Random
-from statistics import quantiles
-from tempfile import TemporaryDirectory
-from typing import Any
 
 import click
 
 from curvebench_scripts import variants
 from curvebench_scripts.generate import VARIANTS
-from curvebench_scripts.machine.assembly import assembly_file
 from curvebench_scripts.machine.code import Constants
+from curvebench_scripts.machine.cpu import load_cpu
 from curvebench_scripts.machine.interleave import Tuning
+from curvebench_scripts.tree.backends import TUNED_FOR
 from curvebench_scripts.tree.tuned import TunedBackend
+from curvebench_scripts.tune.native import Steps, Subject
 
-SURVIVORS, CHILDREN, SAMPLES = 6, 30, 200
+FRESH_STARTS, FRESH_SWEEPS, CHILDREN = 3, 20, 20
 
 
-def _ticks(backend: TunedBackend, kernel: str, tunings: list[Tuning]) -> list[float]:
-    """The first decile of each schedule's time. They take turns, so that a busy machine slows all alike."""
+def _combined(parent: Steps, changes: list[tuple[range, Steps]]) -> Steps:
+    """The parent with each change, in turn, whose region no earlier one overlaps."""
+    steps, changed = list(parent), set[int]()
+    for region, child in changes:
+        if changed.isdisjoint(region):
+            changed.update(region)
+            steps[region.start : region.stop] = child[region.start : region.stop]
+    return tuple(steps)
+
+
+def _generation(subject: Subject, parent: Steps, rng: Random) -> tuple[float, Steps]:
+    """Each child has one region annealed anew. The winners are timed again, so that luck does not count."""
+    changes = []
+    for _ in range(CHILDREN):
+        centre, reach = rng.randrange(len(parent)), rng.choice((16, 32, 64))
+        region = range(max(centre - reach, 0), min(centre + reach, len(parent)))
+        changes.append((region, subject.annealed(parent, region, rng.choice((2, 6)), rng)))
+    to_beat, *cycles = subject.cycles([parent, *(child for _, child in changes)])
+    better = [changes[n] for n in sorted(range(CHILDREN), key=cycles.__getitem__) if cycles[n] < to_beat]
+    finalists = list(dict.fromkeys(_combined(parent, better[:count]) for count in (0, 1, 2, 4, CHILDREN)))
+    return min(zip(subject.cycles(finalists), finalists, strict=True))
+
+
+def search(subject: Subject, generations: int, *, is_tuned: bool) -> Tuning:
+    """Starts from the subject's own order."""
+    rng, everywhere = Random(), range(len(subject.start))
+    fresh = (subject.annealed(subject.start, everywhere, FRESH_SWEEPS, rng) for _ in range(FRESH_STARTS))
+    candidates = [subject.start, *(() if is_tuned else fresh)]
+    timings = subject.cycles(candidates)
+    cycles, best = min(zip(timings, candidates, strict=True))
+    with click.progressbar(range(generations), label=subject.function.name, file=sys.stderr) as bar:
+        for _ in bar:
+            cycles, best = _generation(subject, best, rng)
+    click.echo(f"{subject.function.name}: from {timings[0]:.1f} to {cycles:.1f} cycles")
+    return Tuning(subject.digest, best)
+
+
+def backend_of(variant: str) -> TunedBackend | None:
+    """The vector kernels of a module of variants/."""
+    module = import_module(f"{variants.__name__}.{variant}")
+    make_backend = getattr(module, "quad_backend", None) or getattr(module, "carryless_backend", None)
+    return make_backend() if make_backend else None
+
+
+def subject_of(backend: TunedBackend, kernel: str, tuning: Tuning) -> Subject:
+    """A kernel in its present order."""
     constants = Constants()
-    functions = [
-        replace(backend.compile(kernel, constants, tuning), name=f"candidate{number}")
-        for number, tuning in enumerate(tunings)
-    ]
-    with TemporaryDirectory() as directory:
-        source, path = Path(directory, "candidates.S"), Path(directory, "candidates.so")
-        source.write_text(assembly_file(functions, constants).replace(".hidden", "//"), encoding="utf-8")
-        timer = Path(__file__).with_name("timer.c")
-        subprocess.run(
-            ["cc", "-O2", "-shared", "-fPIC", "-DCRYPTO_NAMESPACE(x)=x", source, timer, "-o", path],
-            check=True,
-        )
-        library = ctypes.CDLL(str(path))
-    pointers = len(set(range(functions[0].argument_count)) - functions[0].by_value)
-    repeats = any(instruction.opcode == "loop" for instruction in functions[0].body)
-    calls = [(library[function.name], pointers, repeats) for function in functions]
-    rounds = [[library.ticks(*call) for call in calls] for _ in range(SAMPLES)]
-    return [quantiles(samples, n=10)[0] for samples in zip(*rounds, strict=True)]
-
-
-def _mutated(tuning: Tuning, rng: Random) -> Tuning:
-    spread, chance = rng.choice((0.15, 0.5, 1)), rng.choice((0.2, 0.6))
-    changes: dict[str, Any] = {
-        name: round((weight or 0.01) * rng.lognormvariate(0, spread), 3)
-        for name, weight in asdict(tuning).items()
-        if name != "seed" and rng.random() < chance
-    }
-    return replace(tuning, **changes) if changes else replace(tuning, seed=rng.randrange(10**4))
-
-
-def _search(backend: TunedBackend, kernel: str, start: Tuning, generations: int) -> Tuning:
-    rng, best = Random(), [start]
-    for generation in range(generations):
-        children = (_mutated(rng.choice(best), rng) for _ in range(CHILDREN))
-        candidates = list(dict.fromkeys([start, *best, *children]))
-        ticks = dict(zip(candidates, _ticks(backend, kernel, candidates), strict=True))
-        best = sorted(candidates, key=ticks.__getitem__)[:SURVIVORS]
-        ratio = ticks[best[0]] / ticks[start]
-        click.echo(
-            f"{kernel}, {generation + 1} of {generations}: {ratio:.3f} of the stored schedule's time",
-            err=True,
-        )
-    return best[0]
+    return Subject(backend.compile(kernel, constants, tuning), constants, load_cpu(TUNED_FOR))
 
 
 @click.command()
 @click.argument("variant", type=click.Choice(VARIANTS))
 @click.argument("names", nargs=-1)
-@click.option("--generations", default=10, type=click.IntRange(1), show_default=True, help="For each kernel.")
+@click.option("--generations", default=10, type=click.IntRange(0), show_default=True, help="For each kernel.")
 def main(variant: str, names: tuple[str, ...], generations: int) -> None:
     """Tune the named vector kernels of a variant, or all of them. Run `make generate` afterwards."""
-    module = import_module(f"{variants.__name__}.{variant}")
-    make_backend = getattr(module, "quad_backend", None) or getattr(module, "carryless_backend", None)
-    if not make_backend:
+    backend = backend_of(variant)
+    if not backend:
         message = f"{variant} has no vector kernels"
         raise click.ClickException(message)
-    backend: TunedBackend = make_backend()
-    tunings = backend.tunings()
-    if not set(names) <= set(tunings):
-        message = f"the vector kernels of {variant} are {', '.join(tunings)}"
+    if not set(names) <= set(backend.kernel_names):
+        message = f"the vector kernels of {variant} are {', '.join(backend.kernel_names)}"
         raise click.ClickException(message)
     for kernel in names or backend.kernel_names:
-        tunings[kernel] = _search(backend, kernel, tunings[kernel], generations)
-        rows = (f'  "{name}": {json.dumps(asdict(tuning))}' for name, tuning in tunings.items())
-        backend.tunings_path.parent.mkdir(exist_ok=True)
-        backend.tunings_path.write_text("{\n" + ",\n".join(rows) + "\n}\n", encoding="utf-8")
+        stored = backend.tunings()[kernel]
+        subject = subject_of(backend, kernel, stored)
+        try:
+            backend.store(kernel, search(subject, generations, is_tuned=stored.digest == subject.digest))
+        except TimeoutError as error:
+            raise click.ClickException(str(error)) from error
 
 
 if __name__ == "__main__":

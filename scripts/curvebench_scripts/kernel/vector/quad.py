@@ -140,9 +140,11 @@ class Quad:
         return Quad(self.radix, tuple(exact.select(mask.register, *pair) for pair in pairs), self.weights)
 
     def negate_if(self, mask: Mask, *lanes: int) -> "Quad":
-        """Negate these lanes, where the mask is set."""
-        signs = mask.only(*lanes).register
-        return Quad(self.radix, tuple(limb.flip(signs) for limb in self.unweighted), self.weights)
+        """Negate these lanes, where the mask is set. The signs of the weights are applied on the way."""
+        negative = [lane for lane in LANES if self.weights[lane] < 0]
+        signs = mask.only(*lanes).inverted(*negative) if negative else mask.only(*lanes)
+        limbs = tuple(limb.flip(signs.register) for limb in self.unweighted)
+        return Quad(self.radix, limbs, tuple(map(abs, self.weights)))
 
     def pair_product(self, other: "Quad") -> "Quad":
         """Two products, of our odd lanes and the other's even ones, each as the sum of a pair of lanes.
