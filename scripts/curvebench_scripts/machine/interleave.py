@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
-from curvebench_scripts.machine.code import Instruction, Operand, Register
+from curvebench_scripts.machine.code import Instruction, Register
 from curvebench_scripts.machine.cpu import Cpu
 
 # The list scheduler minimises a cost in cycles of stall. Long latencies and 16 registers pull opposite ways.
@@ -30,8 +30,8 @@ class Tuning:
 
 def digest_of(written: list[Instruction]) -> str:
     """Names the flow of data alone, so that curves which differ in their constants can share an order."""
-    numbers: dict[Operand, int] = {}
-    shape = [[numbers.setdefault(value, len(numbers)) for value in (*i.reads, *i.targets)] for i in written]
+    producers = {value: place for place, instruction in enumerate(written) for value in instruction.targets}
+    shape = [[producers.get(value) for value in instruction.reads] for instruction in written]
     return sha256(repr(shape).encode()).hexdigest()[:16]
 
 
