@@ -22,6 +22,14 @@ INLINE void point_start(point *out, const entry *term, uint64_t negate) {
     point_add(out, term, negate);
 }
 
+#ifndef comb_add
+INLINE void comb_add(point *p, const comb_entry *term, uint64_t negate) {
+    entry whole;
+    entry_from_comb(&whole, term);
+    point_add(p, &whole, negate);
+}
+#endif
+
 INLINE void comb_start(point *out, const comb_entry *term, uint64_t negate) {
     *out = identity;
     comb_add(out, term, negate);

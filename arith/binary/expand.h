@@ -5,35 +5,41 @@
 
 #include "decompose.h"
 
-enum { LARGEST_DIGIT = RADIX / 2, RADIX_BITS = __builtin_ctz(RADIX) };
+enum {
+    LARGEST_DIGIT = RADIX / 2,
+    RADIX_BITS = __builtin_ctz(RADIX),
+    LIMB_BITS = 52,
+    LIMBS = (PART_BITS + LIMB_BITS - 1) / LIMB_BITS
+};
 
-// s[0] + s[1] Phi, in two's complement.
+// s[0] + s[1] Phi, in signed limbs that are never carried. Each pair of limbs takes the same steps, as if
+// with digits below RADIX 2^LIMB_BITS, so it stays below 2^(LIMB_BITS + 6).
 typedef struct {
-    uint64_t s[2][PART_WORDS];
+    int64_t s[2][LIMBS];
 } remainder_pair;
 
-// A short remainder of k modulo Phi^degree - 1, or the factor of it that kills the points of odd order.
+// A short remainder of k modulo the factor of Phi^degree - 1 that kills the points of odd order.
 INLINE void expansion_start(remainder_pair *out, const uint64_t k[SCALAR_WORDS]) {
-    static const uint64_t zero[PART_WORDS];
     sub_scalars parts;
     decompose(&parts, k);
-    UNROLLED for (int j = 0; j < 2; j++)
-        words_add_or_sub(out->s[j], zero, parts.magnitude[j], parts.negative[j], PART_WORDS);
+    UNROLLED for (int j = 0; j < 2; j++) {
+        uint64_t sign = word_mask(parts.negative[j]);
+        UNROLLED for (int i = 0; i < LIMBS; i++) out->s[j][i] =
+            (int64_t)((words_bits(parts.magnitude[j], PART_WORDS, LIMB_BITS * i, LIMB_BITS) ^ sign) - sign);
+    }
 }
 
 // Takes off the digit d = s[0] - RADIX h, and divides by Phi: what is left is s[1] + TRACE h - h Phi.
 INLINE int expansion_step(remainder_pair *rest) {
-    static const uint64_t zero[PART_WORDS], bias[PART_WORDS] = {LARGEST_DIGIT - 1},
-                                            size = TRACE < 0 ? -TRACE : TRACE;
-    uint64_t h[PART_WORDS], multiple[PART_WORDS];
-    words_add(h, rest->s[0], bias, PART_WORDS);
-    int digit = (int)(h[0] % RADIX) - (LARGEST_DIGIT - 1);
-    uint64_t sign = -(h[PART_WORDS - 1] >> 63);
-    words_shift_right(h, h, RADIX_BITS, PART_WORDS);
-    h[PART_WORDS - 1] |= sign << (64 - RADIX_BITS);
-    words_mul(multiple, PART_WORDS, h, PART_WORDS, &size, 1);
-    words_add_or_sub(rest->s[0], rest->s[1], multiple, TRACE < 0, PART_WORDS);
-    words_sub(rest->s[1], zero, h, PART_WORDS);
+    int64_t *s0 = rest->s[0], *s1 = rest->s[1];
+    s0[0] += LARGEST_DIGIT - 1;
+    int digit = (int)(s0[0] & (RADIX - 1)) - (LARGEST_DIGIT - 1);
+    UNROLLED for (int i = 0; i < LIMBS; i++) {
+        int64_t from_above = i + 1 < LIMBS ? s0[i + 1] & (RADIX - 1) : 0;
+        int64_t h = (s0[i] >> RADIX_BITS) + (from_above << (LIMB_BITS - RADIX_BITS));
+        s0[i] = s1[i] + TRACE * h;
+        s1[i] = -h;
+    }
     return digit;
 }
 

@@ -9,11 +9,15 @@
 // Two digits make the index d0 + DIGIT_VALUES d1, whose sign is that of the table's entry.
 enum { DIGIT_VALUES = RADIX + 1, LARGEST_PAIR = LARGEST_DIGIT * (1 + DIGIT_VALUES) };
 
-INLINE int is_digit_vartime(const uint64_t s[PART_WORDS]) {
-    static const uint64_t bias[PART_WORDS] = {LARGEST_DIGIT};
-    uint64_t biased[PART_WORDS];
-    words_add(biased, s, bias, PART_WORDS);
-    return biased[0] <= RADIX && words_are_zero(biased + 1, PART_WORDS - 1);
+INLINE int is_digit_vartime(const int64_t s[LIMBS]) {
+    const int64_t limb_mask = ((int64_t)1 << LIMB_BITS) - 1;
+    int64_t carry = LARGEST_DIGIT;
+    for (int i = 0; i < LIMBS; i++, carry >>= LIMB_BITS) {
+        carry += s[i];
+        if ((carry & limb_mask) > (i ? 0 : RADIX))
+            return 0;
+    }
+    return !carry;
 }
 
 // Returns the count of digits, at most DIGITS. The loop stops when both parts are digits: one that went on
@@ -26,7 +30,7 @@ INLINE int expand_vartime(int8_t digits[DIGITS], const uint64_t k[SCALAR_WORDS])
         digits[length++] = (int8_t)expansion_step(&rest);
     digits[length] = (int8_t)rest.s[0][0];
     digits[length + 1] = (int8_t)rest.s[1][0];
-    return length + 1 + (rest.s[1][0] != 0);
+    return length + 1 + (digits[length + 1] != 0);
 }
 
 #endif

@@ -1,6 +1,6 @@
 // Variable-base multiplication by a Frobenius expansion, in constant time, for any base of odd order.
 //
-// The digits are cut into ROWS rows, each with a table of its own, so that they share the Frobenius maps.
+// The digits are cut into 1 or 2 ROWS, each with a table of its own, so that they share the Frobenius maps.
 #include "expand.h"
 #include "lookup.h"
 #include "multiply.h"
@@ -30,7 +30,8 @@ static void move_to_next_row(point *p) {
 
 void multiply(point *out, const uint64_t k[SCALAR_WORDS], const point *base) {
     _Alignas(64) entry tables[ROWS][ENTRIES], chosen[ROWS];
-    int8_t digits[DIGITS];
+    int8_t digits[ROWS * COLUMNS] = {0};
+    uint64_t negative[ROWS];
     point row_base = *base;
     expand(digits, k);
     for (int row = 0; row < ROWS; row++) {
@@ -41,13 +42,17 @@ void multiply(point *out, const uint64_t k[SCALAR_WORDS], const point *base) {
 
     *out = identity;
     for (int column = COLUMNS - 1; column >= 0; column--) {
-        for (int row = 0; row < ROWS && row * COLUMNS + column < DIGITS; row++) {
+        UNROLLED for (int row = 0; row < ROWS; row++) {
             uint64_t digit = (uint64_t)(int64_t)digits[row * COLUMNS + column];
-            uint64_t negative = digit >> 63;
-            lookup(&chosen[row], tables[row], sizeof(entry), ENTRIES, (digit ^ -negative) + negative);
-            point_add(out, &chosen[row], negative);
+            negative[row] = digit >> 63;
+            uint64_t size = (digit ^ -negative[row]) + negative[row];
+            lookup(&chosen[row], tables[row], sizeof(entry), ENTRIES, size);
         }
-        if (column)
-            point_frobenius(out);
+#if ROWS == 2
+        point_window(out, &chosen[0], negative[0], &chosen[1], negative[1]);
+#else
+        point_frobenius(out);
+        point_add(out, &chosen[0], negative[0]);
+#endif
     }
 }

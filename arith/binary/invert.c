@@ -1,4 +1,5 @@
 // Inversion by Itoh and Tsujii's method, with matrices for the long runs of squarings.
+#include "kernels.h"
 #include "linear.h"
 
 typedef struct {
@@ -23,18 +24,28 @@ void fe_square_times(fe *out, const fe *a, int count) {
         *out = *source;
 }
 
+// A kernel may supply a^(2^INVERSION_BLOCK - 1), where INVERSION_BLOCK divides m - 1.
+#ifndef INVERSION_BLOCK
+#define INVERSION_BLOCK 1
+#define fe_block_power(out, a) (*(out) = *(a))
+#endif
+
 // a^(2^m - 2), for an `a` in F_{2^m}.
 static void invert_in_ground_field(fe *out, const fe *a) {
-    fe power = *a, shifted; // a^(2^ones - 1), where `ones` is the leading bits of m - 1.
-    for (int bit = 30 - __builtin_clz(FP_BITS - 1); bit >= 0; bit--) {
-        fe_square_times(&shifted, &power, (FP_BITS - 1) >> (bit + 1));
-        fe_mul(&power, &power, &shifted);
-        if ((FP_BITS - 1) >> bit & 1) {
-            fe_sqr(&power, &power);
-            fe_mul(&power, &power, a);
+    enum { BLOCKS = (FP_BITS - 1) / INVERSION_BLOCK };
+    fe block, power,
+        shifted; // The exponent of `power` is as many blocks of ones as the leading bits of BLOCKS say.
+    fe_block_power(&block, a);
+    const fe *latest = &block;
+    for (int bit = 30 - __builtin_clz(BLOCKS); bit >= 0; bit--, latest = &power) {
+        fe_square_times(&shifted, latest, (BLOCKS >> (bit + 1)) * INVERSION_BLOCK);
+        fe_mul(&power, latest, &shifted);
+        if (BLOCKS >> bit & 1) {
+            fe_square_times(&power, &power, INVERSION_BLOCK);
+            fe_mul(&power, &power, &block);
         }
     }
-    fe_sqr(out, &power);
+    fe_sqr(out, latest);
 }
 
 void fe_invert(fe *out, const fe *a) {

@@ -55,33 +55,6 @@ void point_add(point *p, const entry *q, uint64_t negate) {
     *p = (point){t16, t17, t18, t19};
 }
 
-void comb_add(point *p, const comb_entry *q, uint64_t negate) {
-    static const fe c0 = {{0x40000000000001,0,0x40000000000001,0}};
-    static const fe c1 = {{0,0,1,0}};
-    fe t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, t15, t16, t17, t18, t19;
-    fe_mul(&t0, &p->x, &q->x);
-    fe_mul(&t1, &p->z, &c0);
-    fe_add(&t2, &q->w, &q->x);
-    fe_select(&t3, &t2, &q->w, negate);
-    fe_sqr(&t4, &t0);
-    fe_sqr(&t5, &t1);
-    fe_add(&t6, &p->w, &p->t);
-    fe_add(&t7, &t3, &q->x);
-    fe_mul(&t8, &p->w, &t3);
-    fe_mul(&t9, &t6, &t7);
-    fe_mul(&t10, &q->x, &c1);
-    fe_mul(&t11, &p->t, &t10);
-    fe_add(&t12, &t8, &t11);
-    fe_add(&t13, &t9, &t11);
-    fe_mul(&t14, &t4, &t12);
-    fe_mul(&t15, &t5, &t13);
-    fe_add(&t16, &t4, &t5);
-    fe_add(&t17, &t12, &t13);
-    fe_add(&t18, &t14, &t15);
-    fe_mul(&t19, &t16, &t17);
-    *p = (point){t16, t17, t18, t19};
-}
-
 void entry_from_point(entry *out, const point *p) {
     static const fe c0 = {{0x40000000000001,0,0x40000000000001,0}};
     fe t0;
@@ -166,6 +139,64 @@ void point_window(point *p, const entry *q, uint64_t negate) {
     fe_add(&t53, &t49, &t50);
     fe_mul(&t54, &t51, &t52);
     *p = (point){t51, t52, t53, t54};
+}
+
+void comb_add(point *p, const comb_entry *q, uint64_t negate) {
+    static const fe c0 = {{0x40000000000001,0,0x40000000000001,0}};
+    static const fe c1 = {{0,0,1,0}};
+    fe t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, t15, t16, t17, t18, t19;
+    fe_mul(&t0, &p->x, &q->x);
+    fe_mul(&t1, &p->z, &c0);
+    fe_add(&t2, &q->w, &q->x);
+    fe_select(&t3, &t2, &q->w, negate);
+    fe_sqr(&t4, &t0);
+    fe_sqr(&t5, &t1);
+    fe_add(&t6, &p->w, &p->t);
+    fe_add(&t7, &t3, &q->x);
+    fe_mul(&t8, &p->w, &t3);
+    fe_mul(&t9, &t6, &t7);
+    fe_mul(&t10, &q->x, &c1);
+    fe_mul(&t11, &p->t, &t10);
+    fe_add(&t12, &t8, &t11);
+    fe_add(&t13, &t9, &t11);
+    fe_mul(&t14, &t4, &t12);
+    fe_mul(&t15, &t5, &t13);
+    fe_add(&t16, &t4, &t5);
+    fe_add(&t17, &t12, &t13);
+    fe_add(&t18, &t14, &t15);
+    fe_mul(&t19, &t16, &t17);
+    *p = (point){t16, t17, t18, t19};
+}
+
+void fe_block_power(fe *out, const fe *a) {
+    fe t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, t25;
+    fe_sqr(&t0, a);
+    fe_mul(&t1, a, &t0);
+    fe_sqr(&t2, &t1);
+    fe_sqr(&t3, &t2);
+    fe_mul(&t4, &t1, &t3);
+    fe_sqr(&t5, &t4);
+    fe_mul(&t6, &t5, a);
+    fe_sqr(&t7, &t6);
+    fe_sqr(&t8, &t7);
+    fe_sqr(&t9, &t8);
+    fe_sqr(&t10, &t9);
+    fe_sqr(&t11, &t10);
+    fe_mul(&t12, &t6, &t11);
+    fe_sqr(&t13, &t12);
+    fe_sqr(&t14, &t13);
+    fe_sqr(&t15, &t14);
+    fe_sqr(&t16, &t15);
+    fe_sqr(&t17, &t16);
+    fe_sqr(&t18, &t17);
+    fe_sqr(&t19, &t18);
+    fe_sqr(&t20, &t19);
+    fe_sqr(&t21, &t20);
+    fe_sqr(&t22, &t21);
+    fe_mul(&t23, &t12, &t22);
+    fe_sqr(&t24, &t23);
+    fe_mul(&t25, &t24, a);
+    *out = t25;
 }
 
 void first_map(point *out, const point *p) {

@@ -7,10 +7,10 @@
 typedef struct { fe x, z, w, t; } point;
 // A point with its Z multiplied by b.
 typedef struct { fe x, bz, w, t; } entry;
-// A point (x, w).
-typedef struct { fe x, w; } comb_entry;
 // A point (x, y).
 typedef struct { fe x, y; } affine;
+// A point (x, w).
+typedef struct { fe x, w; } comb_entry;
 
 // 2P, for any point of the curve. 2M + 5S + 4D + 8a.
 #define point_double CRYPTO_NAMESPACE(point_double)
@@ -19,10 +19,6 @@ void point_double(point *p);
 // P + Q, or P - Q. 8M + 2S + 1D + 8a.
 #define point_add CRYPTO_NAMESPACE(point_add)
 void point_add(point *p, const entry *q, uint64_t negate);
-
-// P + Q, or P - Q, for an affine Q. 7M + 2S + 2D + 8a.
-#define comb_add CRYPTO_NAMESPACE(comb_add)
-void comb_add(point *p, const comb_entry *q, uint64_t negate);
 
 // For a table. 1D.
 #define entry_from_point CRYPTO_NAMESPACE(entry_from_point)
@@ -35,6 +31,14 @@ void curve_equation(fe *out, const affine *p);
 // The doublings of one window, and then the addition. 12M + 11S + 9D + 22a.
 #define point_window CRYPTO_NAMESPACE(point_window)
 void point_window(point *p, const entry *q, uint64_t negate);
+
+// P + Q, or P - Q, for an affine Q. It beats point_add only where b is sparse. 7M + 2S + 2D + 8a.
+#define comb_add CRYPTO_NAMESPACE(comb_add)
+void comb_add(point *p, const comb_entry *q, uint64_t negate);
+
+// The first steps of an inversion. 6M + 20S.
+#define fe_block_power CRYPTO_NAMESPACE(fe_block_power)
+void fe_block_power(fe *out, const fe *a);
 
 // The GLS endomorphism, for a = u. 1D + 1a.
 #define first_map CRYPTO_NAMESPACE(first_map)

@@ -7,10 +7,10 @@
 typedef struct { fe x, z, w, t; } point;
 // A point with its Z multiplied by b.
 typedef struct { fe x, bz, w, t; } entry;
-// A point (x, w).
-typedef struct { fe x, w; } comb_entry;
 // A point (x, y).
 typedef struct { fe x, y; } affine;
+// A point (x, w).
+typedef struct { fe x, w; } comb_entry;
 
 // 2P, for any point of the curve. 2M + 5S + 2D + 7a.
 #define point_double CRYPTO_NAMESPACE(point_double)
@@ -20,10 +20,6 @@ void point_double(point *p);
 #define point_add CRYPTO_NAMESPACE(point_add)
 void point_add(point *p, const entry *q, uint64_t negate);
 
-// P + Q, or P - Q, for an affine Q. 7M + 2S + 6a.
-#define comb_add CRYPTO_NAMESPACE(comb_add)
-void comb_add(point *p, const comb_entry *q, uint64_t negate);
-
 // For a table. 1D.
 #define entry_from_point CRYPTO_NAMESPACE(entry_from_point)
 void entry_from_point(entry *out, const point *p);
@@ -32,9 +28,13 @@ void entry_from_point(entry *out, const point *p);
 #define curve_equation CRYPTO_NAMESPACE(curve_equation)
 void curve_equation(fe *out, const affine *p);
 
-// The Frobenius map. 16S.
-#define point_frobenius CRYPTO_NAMESPACE(point_frobenius)
-void point_frobenius(point *p);
+// The Frobenius map and two additions. 14M + 20S + 12a.
+#define point_window CRYPTO_NAMESPACE(point_window)
+void point_window(point *p, const entry *q, uint64_t negate_q, const entry *r, uint64_t negate_r);
+
+// With Z = 1. no arithmetic.
+#define entry_from_comb CRYPTO_NAMESPACE(entry_from_comb)
+void entry_from_comb(entry *out, const comb_entry *q);
 
 // Any affine point. 1S + 2a.
 #define point_from_affine CRYPTO_NAMESPACE(point_from_affine)

@@ -55,33 +55,6 @@ void point_add(point *p, const entry *q, uint64_t negate) {
     *p = (point){t16, t17, t18, t19};
 }
 
-void comb_add(point *p, const comb_entry *q, uint64_t negate) {
-    static const fe c0 = {{0x7f1ddd6be4e2ebc5,0x99149cbc28257309,0xcdf8aeff7b9e82b,0}};
-    static const fe c1 = {{0xeb539a1a88ba8af6,0xc8569a8544ee6ac9,0xf770507ef602ed2,0}};
-    fe t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, t15, t16, t17, t18, t19;
-    fe_mul(&t0, &p->x, &q->x);
-    fe_mul(&t1, &p->z, &c0);
-    fe_add(&t2, &q->w, &q->x);
-    fe_select(&t3, &t2, &q->w, negate);
-    fe_sqr(&t4, &t0);
-    fe_sqr(&t5, &t1);
-    fe_add(&t6, &p->w, &p->t);
-    fe_add(&t7, &t3, &q->x);
-    fe_mul(&t8, &p->w, &t3);
-    fe_mul(&t9, &t6, &t7);
-    fe_mul(&t10, &q->x, &c1);
-    fe_mul(&t11, &p->t, &t10);
-    fe_add(&t12, &t8, &t11);
-    fe_add(&t13, &t9, &t11);
-    fe_mul(&t14, &t4, &t12);
-    fe_mul(&t15, &t5, &t13);
-    fe_add(&t16, &t4, &t5);
-    fe_add(&t17, &t12, &t13);
-    fe_add(&t18, &t14, &t15);
-    fe_mul(&t19, &t16, &t17);
-    *p = (point){t16, t17, t18, t19};
-}
-
 void entry_from_point(entry *out, const point *p) {
     static const fe c0 = {{0x7f1ddd6be4e2ebc5,0x99149cbc28257309,0xcdf8aeff7b9e82b,0}};
     fe t0;
@@ -123,6 +96,11 @@ void point_frobenius(point *p) {
     fe_sqr(&t14, &t10);
     fe_sqr(&t15, &t11);
     *p = (point){t12, t13, t14, t15};
+}
+
+void entry_from_comb(entry *out, const comb_entry *q) {
+    static const fe c0 = {{0x7f1ddd6be4e2ebc5,0x99149cbc28257309,0xcdf8aeff7b9e82b,0}};
+    *out = (entry){q->x, c0, q->w, q->x};
 }
 
 void point_from_affine(point *out, const affine *p) {

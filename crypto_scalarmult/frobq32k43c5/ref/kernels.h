@@ -7,10 +7,10 @@
 typedef struct { fe x, z, w, t; } point;
 // A point with its Z multiplied by b.
 typedef struct { fe x, bz, w, t; } entry;
-// A point (x, w).
-typedef struct { fe x, w; } comb_entry;
 // A point (x, y).
 typedef struct { fe x, y; } affine;
+// A point (x, w).
+typedef struct { fe x, w; } comb_entry;
 
 // 2P, for any point of the curve. 2M + 5S + 2D + 7a.
 #define point_double CRYPTO_NAMESPACE(point_double)
@@ -19,10 +19,6 @@ void point_double(point *p);
 // P + Q, or P - Q. 7M + 2S + 6a.
 #define point_add CRYPTO_NAMESPACE(point_add)
 void point_add(point *p, const entry *q, uint64_t negate);
-
-// P + Q, or P - Q, for an affine Q. 7M + 2S + 6a.
-#define comb_add CRYPTO_NAMESPACE(comb_add)
-void comb_add(point *p, const comb_entry *q, uint64_t negate);
 
 // For a table. 1D.
 #define entry_from_point CRYPTO_NAMESPACE(entry_from_point)
@@ -35,6 +31,10 @@ void curve_equation(fe *out, const affine *p);
 // The Frobenius map. 20S.
 #define point_frobenius CRYPTO_NAMESPACE(point_frobenius)
 void point_frobenius(point *p);
+
+// With Z = 1. no arithmetic.
+#define entry_from_comb CRYPTO_NAMESPACE(entry_from_comb)
+void entry_from_comb(entry *out, const comb_entry *q);
 
 // Any affine point. 1S + 2a.
 #define point_from_affine CRYPTO_NAMESPACE(point_from_affine)

@@ -45,28 +45,6 @@ void point_add(point *p, const entry *q, uint64_t negate) {
     *p = (point){t12, t13, t14, t15};
 }
 
-void comb_add(point *p, const comb_entry *q, uint64_t negate) {
-    static const fe c0 = {{0x53efca798672d327,0xbbffffeadcd0aaf4,0x7e0fdb4aca9cecee,0}};
-    fe t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, t15;
-    fe_mul(&t0, &p->x, &q->x);
-    fe_mul(&t1, &p->z, &c0);
-    fe_add(&t2, &q->w, &q->x);
-    fe_select(&t3, &t2, &q->w, negate);
-    fe_sqr(&t4, &t0);
-    fe_sqr(&t5, &t1);
-    fe_add(&t6, &p->w, &p->t);
-    fe_add(&t7, &t3, &q->x);
-    fe_mul(&t8, &p->w, &t3);
-    fe_mul(&t9, &t6, &t7);
-    fe_mul(&t10, &t4, &t8);
-    fe_mul(&t11, &t5, &t9);
-    fe_add(&t12, &t4, &t5);
-    fe_add(&t13, &t8, &t9);
-    fe_add(&t14, &t10, &t11);
-    fe_mul(&t15, &t12, &t13);
-    *p = (point){t12, t13, t14, t15};
-}
-
 void entry_from_point(entry *out, const point *p) {
     static const fe c0 = {{0x53efca798672d327,0xbbffffeadcd0aaf4,0x7e0fdb4aca9cecee,0}};
     fe t0;
@@ -100,6 +78,11 @@ void point_frobenius(point *p) {
     fe_sqr(&t6, &t2);
     fe_sqr(&t7, &t3);
     *p = (point){t4, t5, t6, t7};
+}
+
+void entry_from_comb(entry *out, const comb_entry *q) {
+    static const fe c0 = {{0x53efca798672d327,0xbbffffeadcd0aaf4,0x7e0fdb4aca9cecee,0}};
+    *out = (entry){q->x, c0, q->w, q->x};
 }
 
 void point_from_affine(point *out, const affine *p) {

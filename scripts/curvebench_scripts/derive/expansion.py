@@ -53,9 +53,8 @@ class Expansion:
         value = sum(e * _root_above(ring.norm(*row)) for e, row in zip(errors, split.basis, strict=True))
         stretch = _root_above(Fraction(4 * ring.q, 4 * ring.q - ring.trace**2))
         shrink, half = _root_above(Fraction(1, ring.q)), ring.q // 2
-        overflows = value * stretch + half >= 2 ** (max(split.bounds).bit_length() | 63)
-        if overflows or half * shrink / (1 - shrink) * stretch >= half + 1:
-            message = "the expansion's remainder is not proven to fit its words and to end as two digits"
+        if half * shrink / (1 - shrink) * stretch >= half + 1:
+            message = "the expansion's remainder is not proven to end as two digits"
             raise ValueError(message)
         for steps in count():
             if value * stretch < half + 1:

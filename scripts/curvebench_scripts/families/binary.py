@@ -12,7 +12,7 @@ from curvebench_scripts.derive.decomposition import Decomposition, babai
 from curvebench_scripts.derive.hard_inputs import hard_scalars
 from curvebench_scripts.derive.lattice import reduced_kernel
 from curvebench_scripts.families.family import scalarmult_directories
-from curvebench_scripts.formulas.binary import BinaryFormulas
+from curvebench_scripts.formulas.binary import BinaryFormulas, block_power
 from curvebench_scripts.kernel.binary.layout import Layout
 from curvebench_scripts.kernel.formula import Kernel
 from curvebench_scripts.machine.code import RegisterKind
@@ -58,7 +58,7 @@ class BinaryFamily(ABC):
     def kernels(self) -> list[Kernel]:
         """All that kernels.h declares."""
         formulas = self.formulas
-        in_place = (formulas.point_double, formulas.point_add, formulas.comb_add)
+        in_place = (formulas.point_double, formulas.point_add)
         hot = [Kernel(formula, hot=True, in_place=True) for formula in in_place]
         return [*hot, Kernel(formulas.entry_from_point, hot=True), Kernel(formulas.curve_equation)]
 
@@ -160,6 +160,7 @@ class BinaryGlsFamily(BinaryFamily):
     """Multiplied by arith/multiply.c, in 2 dimensions."""
 
     curve: BinaryGls
+    inversion_block: int
     window_bits: ClassVar[int] = 2
 
     @cached_property
@@ -172,14 +173,16 @@ class BinaryGlsFamily(BinaryFamily):
 
     @property
     def kernels(self) -> list[Kernel]:
-        """Also a whole window, and the GLS map."""
-        window = Kernel(self.formulas.window(self.window_bits), hot=True, in_place=True)
-        return [*super().kernels, window, Kernel(self.formulas.first_map, hot=True)]
+        """Also a whole window, the start of an inversion, and the GLS map."""
+        in_place = (self.formulas.window(self.window_bits), self.formulas.comb_add)
+        hot = [Kernel(formula, hot=True, in_place=True) for formula in in_place]
+        hot.append(Kernel(block_power(self.inversion_block), hot=True))
+        return [*super().kernels, *hot, Kernel(self.formulas.first_map, hot=True)]
 
     @property
     def macros(self) -> parameters.Macros:
         """An element stays projective until it is encoded."""
-        own = {"GROUP_ELEMENT": "point"}
+        own = {"GROUP_ELEMENT": "point", "INVERSION_BLOCK": self.inversion_block}
         return super().macros | parameters.decomposition_macros(self.decomposition, self.window_bits) | own
 
     @property

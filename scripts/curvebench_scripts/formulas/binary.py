@@ -54,6 +54,24 @@ def _plus_multiple(total: Element, factor: Pair, term: Element) -> Element:
     return total if factor == (0, 0) else total + constant(*factor) * term
 
 
+def block_power(ones: int) -> Callable[[Element], Element]:
+    """The formula for a^(2^ones - 1), with which arith/binary/invert.c starts."""
+
+    def fe_block_power(a: Element) -> Element:
+        """The first steps of an inversion."""
+        power = a
+        for bit in reversed(range(ones.bit_length() - 1)):
+            shifted = power
+            for _ in range(ones >> bit + 1):
+                shifted **= 2
+            power *= shifted
+            if ones >> bit & 1:
+                power = power**2 * a
+        return power
+
+    return fe_block_power
+
+
 @dataclass(frozen=True)
 class BinaryFormulas:
     """For one curve."""
@@ -118,12 +136,14 @@ class BinaryFormulas:
         """P + Q, or P - Q."""
         return self._sum(p, q, negate, *_products(p.x, q.x, p.z, q.bz))
 
+    def entry_from_comb(self, q: CombEntry) -> Entry:
+        """With Z = 1."""
+        return Entry(q.x, constant(*self.b), q.w, q.x)
+
     def comb_add(self, p: Point, q: CombEntry, negate: Flag) -> Point:
-        """P + Q, or P - Q, for an affine Q."""
-        entry = Entry(q.x, constant(*self.b), q.w, q.x)
-        if self.b[0].bit_count() <= 2:  # Shifts are cheaper than a lane of a product.
-            return self._sum(p, entry, negate, p.x * entry.x, p.z * entry.bz)
-        return self.point_add(p, entry, negate)
+        """P + Q, or P - Q, for an affine Q. It beats point_add only where b is sparse."""
+        entry = self.entry_from_comb(q)
+        return self._sum(p, entry, negate, p.x * entry.x, p.z * entry.bz)
 
     def window(self, bits: int) -> Callable[[Point, Entry, Flag], Point]:
         """The formula for a window of this width."""
@@ -145,6 +165,27 @@ class BinaryFormulas:
             return Point(*coordinates)
 
         return point_frobenius
+
+    def frobenius_window(self, squarings: int) -> Callable[[Point, Entry, Flag, Entry, Flag], Point]:
+        """The formula for one column of two rows of digits, for a = 0."""
+
+        def point_window(p: Point, q: Entry, negate_q: Flag, r: Entry, negate_r: Flag) -> Point:
+            """The Frobenius map and two additions."""
+            x, z, w, _ = self.point_add(self.frobenius(squarings)(p), q, negate_q)
+            # The second addition takes over the first one's last product, so that all 14 products are in pairs.
+            rw = select(negate_r, r.w + r.t, r.w)
+            t, xx = _products(z, x, x, r.x)
+            zz, ww = _products(z, r.bz, w, rw)
+            f, g = (product**2 for product in side_by_side(zz, xx))
+            d, left = _products(w + t, rw + r.t, ww, g)
+            x, z = g + f, ww + d
+            right, t = _products(f, d, x, z)
+            return Point(x, z, left + right, t)
+
+        if self.a != (0, 0):
+            message = "two rows of digits need a curve with a2 = 0"
+            raise ValueError(message)
+        return point_window
 
     def first_map(self, p: Point) -> Point:
         """The GLS endomorphism, for a = u."""

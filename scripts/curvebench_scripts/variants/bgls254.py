@@ -15,7 +15,7 @@ def family() -> BinaryGlsFamily:
     """The curve and its method."""
     curve = binary_gls_curve(NAME)
     return BinaryGlsFamily(
-        NAME, curve_config(NAME), curve, Comb(curve, teeth=5, spacing=3), leaps=(63, 31, 15)
+        NAME, curve_config(NAME), curve, Comb(curve, teeth=5, spacing=3), leaps=(63, 21), inversion_block=21
     )
 
 

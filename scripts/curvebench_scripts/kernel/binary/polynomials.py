@@ -113,12 +113,19 @@ class Polynomials(Builder):
 
     def _fold(self, product: Iterable[tuple[int, Register]]) -> Registers:
         """Multiply each high word by `Layout.fold`, from the top down. That changes only lower words."""
-        count, fold = self.layout.words, to_words(self.layout.fold, self.layout.words)
+        count, fold = self.layout.words, self.layout.fold
         columns: dict[int, list[Register]] = defaultdict(list, {k: [column] for k, column in product})
+        # For a short binomial, shifts of two words at once are no more work, and leave the multiplier free.
+        by_shifts = fold.bit_count() == 2 and fold < 1 << 64 * (count - 2)
         for k in reversed(range(count, 2 * count)):
-            word = self._packed(columns, k // 2), k % 2
-            for j in (j for j in range(count) if fold[j]):
-                columns[k - count + j].append(self._product(word, (self.constant(fold[j]), 0)))
+            pair = self._packed(columns, k // 2)
+            if not by_shifts or (k == count and k % 2):
+                for j, factor in ((j, word) for j, word in enumerate(to_words(fold, count)) if word):
+                    columns[k - count + j].append(self._product((pair, k % 2), (self.constant(factor), 0)))
+            elif k % 2 == 0:
+                for j, shift in (divmod(e, 64) for e in range(fold.bit_length()) if fold >> e & 1):
+                    columns[k - count + j].append(self.emit("vpsllq", shift, pair))
+                    columns[k - count + j + 1].append(self.emit("vpsrlq", 64 - shift, pair))
         return tuple(self._packed(columns, index) for index in range(self.layout.registers))
 
     def scale(self, a: Registers, factor: int) -> Registers:
