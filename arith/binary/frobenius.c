@@ -49,7 +49,7 @@ void multiply(point *out, const uint64_t k[SCALAR_WORDS], const point *base) {
             lookup(&chosen[row], tables[row], sizeof(entry), ENTRIES, size);
         }
 #if ROWS == 2
-        point_window(out, &chosen[0], negative[0], &chosen[1], negative[1]);
+        point_window(out, &chosen[0], &chosen[1], negative[0], negative[1]);
 #else
         point_frobenius(out);
         point_add(out, &chosen[0], negative[0]);

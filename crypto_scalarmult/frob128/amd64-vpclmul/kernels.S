@@ -1364,7 +1364,7 @@ ret
 .size CRYPTO_NAMESPACE(entry_from_point),.-CRYPTO_NAMESPACE(entry_from_point)
 
 // The Frobenius map and two additions. 14M + 20S + 12a.
-// void point_window(point *p, const entry *q, uint64_t negate_q, const entry *r, uint64_t negate_r)
+// void point_window(point *p, const entry *q, const entry *r, uint64_t negate_q, uint64_t negate_r)
 .p2align 6
 .globl CRYPTO_NAMESPACE(point_window)
 .hidden CRYPTO_NAMESPACE(point_window)
@@ -1374,7 +1374,8 @@ mov %rsp,%r11
 sub $936,%rsp
 and $-32,%rsp
 mov %r11,928(%rsp)
-mov %rdx,(%rsp)
+mov %rdx,%rax
+mov %rcx,(%rsp)
 mov %r8,8(%rsp)
 vbroadcasti128 32(%rdi),%ymm0
 vbroadcasti128 80(%rdi),%ymm1
@@ -1688,18 +1689,18 @@ vpxor %ymm4,%ymm8,%ymm8
 vpclmulqdq $1,.Lconstants+32(%rip),%ymm1,%ymm4
 vpxor %ymm0,%ymm4,%ymm4
 vpxor %ymm4,%ymm14,%ymm14
-vbroadcasti128 (%rcx),%ymm4
-vbroadcasti128 144(%rcx),%ymm0
-vbroadcasti128 96(%rcx),%ymm13
-vbroadcasti128 48(%rcx),%ymm11
+vbroadcasti128 (%rax),%ymm4
+vbroadcasti128 144(%rax),%ymm0
+vbroadcasti128 96(%rax),%ymm13
+vbroadcasti128 48(%rax),%ymm11
 vmovdqu %ymm11,32(%rsp)
-vbroadcasti128 16(%rcx),%ymm11
+vbroadcasti128 16(%rax),%ymm11
 vmovdqu %ymm13,64(%rsp)
-vbroadcasti128 160(%rcx),%ymm13
+vbroadcasti128 160(%rax),%ymm13
 vmovdqu %ymm13,288(%rsp)
-vbroadcasti128 112(%rcx),%ymm13
+vbroadcasti128 112(%rax),%ymm13
 vmovdqu %ymm13,320(%rsp)
-vbroadcasti128 64(%rcx),%ymm13
+vbroadcasti128 64(%rax),%ymm13
 vmovdqu %ymm13,352(%rsp)
 vpsllq $42,%ymm6,%ymm13
 vmovdqu %ymm0,384(%rsp)
@@ -1709,12 +1710,12 @@ vpsllq $47,%ymm6,%ymm15
 vpxor %ymm13,%ymm15,%ymm15
 vpsrlq $17,%ymm6,%ymm6
 vpxor %ymm0,%ymm6,%ymm6
-vbroadcasti128 32(%rcx),%ymm0
-vbroadcasti128 176(%rcx),%ymm13
+vbroadcasti128 32(%rax),%ymm0
+vbroadcasti128 176(%rax),%ymm13
 vmovdqu %ymm13,416(%rsp)
-vbroadcasti128 128(%rcx),%ymm13
+vbroadcasti128 128(%rax),%ymm13
 vmovdqu %ymm13,448(%rsp)
-vbroadcasti128 80(%rcx),%ymm13
+vbroadcasti128 80(%rax),%ymm13
 vmovdqu %ymm13,480(%rsp)
 vpalignr $8,%ymm15,%ymm10,%ymm13
 vpxor %ymm6,%ymm13,%ymm13

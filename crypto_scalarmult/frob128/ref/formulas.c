@@ -67,7 +67,7 @@ void curve_equation(fe *out, const affine *p) {
     *out = t7;
 }
 
-void point_window(point *p, const entry *q, uint64_t negate_q, const entry *r, uint64_t negate_r) {
+void point_window(point *p, const entry *q, const entry *r, uint64_t negate_q, uint64_t negate_r) {
     fe t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, t25, t26, t27, t28, t29, t30, t31, t32, t33, t34, t35, t36, t37, t38, t39, t40, t41, t42, t43, t44, t45, t46, t47;
     fe_sqr(&t0, &p->x);
     fe_sqr(&t1, &p->z);

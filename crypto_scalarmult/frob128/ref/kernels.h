@@ -30,7 +30,7 @@ void curve_equation(fe *out, const affine *p);
 
 // The Frobenius map and two additions. 14M + 20S + 12a.
 #define point_window CRYPTO_NAMESPACE(point_window)
-void point_window(point *p, const entry *q, uint64_t negate_q, const entry *r, uint64_t negate_r);
+void point_window(point *p, const entry *q, const entry *r, uint64_t negate_q, uint64_t negate_r);
 
 // With Z = 1. no arithmetic.
 #define entry_from_comb CRYPTO_NAMESPACE(entry_from_comb)

@@ -40,7 +40,12 @@ class FrobeniusFamily(BinaryFamily):
         formulas, squarings = self.formulas, self.power * self.curve.squarings
         step = formulas.frobenius_window(squarings) if self.rows == 2 else formulas.frobenius(squarings)
         hot = Kernel(step, hot=True, in_place=True), Kernel(formulas.entry_from_comb, hot=True)
-        return [*super().kernels, *hot, Kernel(formulas.point_from_affine), Kernel(formulas.affine_from_point)]
+        return [
+            *super().kernels,
+            *hot,
+            Kernel(formulas.point_from_affine),
+            Kernel(formulas.affine_from_point),
+        ]
 
     @property
     def macros(self) -> parameters.Macros:

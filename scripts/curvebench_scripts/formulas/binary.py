@@ -166,10 +166,10 @@ class BinaryFormulas:
 
         return point_frobenius
 
-    def frobenius_window(self, squarings: int) -> Callable[[Point, Entry, Flag, Entry, Flag], Point]:
+    def frobenius_window(self, squarings: int) -> Callable[[Point, Entry, Entry, Flag, Flag], Point]:
         """The formula for one column of two rows of digits, for a = 0."""
 
-        def point_window(p: Point, q: Entry, negate_q: Flag, r: Entry, negate_r: Flag) -> Point:
+        def point_window(p: Point, q: Entry, r: Entry, negate_q: Flag, negate_r: Flag) -> Point:
             """The Frobenius map and two additions."""
             x, z, w, _ = self.point_add(self.frobenius(squarings)(p), q, negate_q)
             # The second addition takes over the first one's last product, so that all 14 products are in pairs.
