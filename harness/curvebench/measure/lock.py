@@ -23,14 +23,13 @@ def _open(path: str) -> int:
 
 
 @contextmanager
-def host_lock(on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
-    """The kernel drops the lock when its holder ends, however it ends."""
+def host_lock(on_wait: Callable[[], None] = lambda: None, suffix: str = "") -> Iterator[None]:
+    """The kernel drops the lock when its holder ends, however it ends. Each suffix is a lock of its own."""
+    path = lock_path() + suffix
     try:
-        descriptor = _open(lock_path())
+        descriptor = _open(path)
     except OSError as error:
-        raise UserError(
-            f"Cannot open {lock_path()}: {error.strerror}. Name another in CURVEBENCH_LOCK."
-        ) from None
+        raise UserError(f"Cannot open {path}: {error.strerror}. Name another in CURVEBENCH_LOCK.") from None
     try:
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -1,19 +1,16 @@
 """What a job does on the measured host: one ordinary run, whose progress goes to the job's status file."""
 
-import fcntl
 import json
 import os
 import shutil
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from curvebench.catalog import discover
 from curvebench.config import Config
 from curvebench.errors import UserError
-from curvebench.measure.lock import _open, lock_path
+from curvebench.measure.lock import host_lock
 from curvebench.pipeline import Pipeline, new_run
 from curvebench.progress import Progress
 from curvebench.store import Store
@@ -40,18 +37,6 @@ class _Status(Progress):
         self.notes.append(message)
 
 
-@contextmanager
-def _machine(folder: Path) -> Iterator[None]:
-    """The timing lock is not enough: under two names for one machine, one would compile while the other times."""
-    with os.fdopen(_open(f"{lock_path()}.sweep")) as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            write_status(folder, "running", "waiting for another sweep on this machine")
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
-
-
 def measure(unpacked: Path, folder: Path, cache: Path) -> None:
     """`results.db` appears only when the run is whole. A job that was killed finds its builds and checks in the
     cache, and times afresh."""
@@ -65,8 +50,12 @@ def measure(unpacked: Path, folder: Path, cache: Path) -> None:
     for leftover in folder.glob("draft.db*"):
         leftover.unlink()
 
+    def waiting() -> None:
+        write_status(folder, "running", "waiting for another sweep on this machine")
+
     try:
-        with _machine(folder), Store(draft) as store:
+        # Held while building too: under two names for one machine, one would compile while the other times.
+        with host_lock(waiting, suffix=".sweep"), Store(draft) as store:
             pipeline = Pipeline(Config(**job["config"]), cache, job["jobs"], progress)
             builds = pipeline.check([item for item in discover(tree) if item.path in wanted])
             run = new_run(tree, builds)
