@@ -80,6 +80,16 @@ def test_checksums_are_written_once_and_only_if_all_builds_agree(toys):
     }
 
 
+def test_code_with_randomness_of_its_own_gets_no_checksum(toys):
+    """SUPERCOP seeds random() with the process id, so it would never see the same one again."""
+    ref = toys.add("ref", operation="dh", files={"fault.h": "#include <stdlib.h>\n"})
+    text = (ref / "dh.c").read_text()
+    (ref / "dh.c").write_text(text.replace("randombytes(sk, 8);", "memset(sk, random(), 8);"))
+    finished = build(toys, "checksum")
+    assert (finished.returncode, list(ref.parent.glob("checksum*"))) == (1, [])
+    assert "randomness or state of its own" in finished.stdout
+
+
 def test_a_tarball_holds_what_the_build_uses_and_is_reproducible(toys):
     clutter = {"Makefile": "", "notes.h": "", "crypto_dh.h": "", "curvebench.toml": "", "LICENSE": "free\n"}
     ref = toys.add("ref", operation="dh", claim=True, files=clutter | {"implementors": "Someone\n"})

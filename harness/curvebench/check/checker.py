@@ -77,6 +77,8 @@ class Checker:
             build.result.details |= details
             if primitive.checksums == evidence.checksums:
                 build.result.verified = "checksum"
+            if evidence.probe is None:
+                build.result.remark("has randomness or state of its own, beside randombytes")
 
     def constant_time_verdict(self, build: Build) -> Verdict:
         return check_with_valgrind(build, limits_for(build, self.config), self.cache)

@@ -16,9 +16,9 @@ from curvebench_reports.terminal import plain
 
 
 def _obstacle(builds: Sequence[Build]) -> str | None:
-    """A checksum is what all later code is held to, so it takes every build that ran to agree on it."""
+    """All later code is held to a checksum, so every build that ran must give it, with nothing to remark on."""
     for build in builds:
-        if build.result.status == "failed" or build.result.disputed:
+        if build.result.status != "skipped" and build.result.reason:
             return f"{build.implementation.name}: {build.result.reason}"
     return None if any(build.ok for build in builds) else "none of its implementations runs here"
 
