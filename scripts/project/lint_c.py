@@ -17,8 +17,13 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 TOOLS = Path(sys.executable).parent
-SUPPORT = ROOT / "harness/curvebench/support"
-FLAGS = ["-Wall", "-Wextra", "-Wno-unused-function", "-fwrapv", "-march=native"]
+HARNESS = ROOT / "harness/curvebench"
+INCLUDES = [HARNESS / "support/include", HARNESS / "native", *ROOT.glob("scripts/project/peers/*/include")]
+# These compile only with text that Python supplies at run time, so they are only formatted.
+FRAGMENTS = [HARNESS / "papers", HARNESS / "native/subroutines", ROOT / "scripts/benchmarks"]
+FLAGS = ["-Wall", "-Wextra", "-Wno-unused-function", "-fwrapv", "-march=native", "-D_GNU_SOURCE"]
+# Followed deep into unrolled limb loops, the analyser takes minutes and loses track of what they wrote.
+FLAGS += ["-Xclang", "-analyzer-config", "-Xclang", "mode=shallow"]
 
 
 def is_generated(path: Path) -> bool:
@@ -32,24 +37,22 @@ def c_files(*folders: Path) -> Iterator[Path]:
 
 
 def units(sources: list[Path]) -> list[Path]:
-    """Implementation files to compile: few, but every hand-written file lies beside or is one of them."""
+    """The files to compile: few, but every hand-written file lies beside or is one of them."""
     chosen: list[Path] = []
     covered: set[Path] = set()
-    for folder in sorted({path.parent for path in sources if (path.parent / "api.h").exists()}):
-        fresh = {path.resolve() for path in sources if path.parent == folder} - covered
-        new_header = any(path.suffix == ".h" and path.name != "api.h" for path in fresh)
-        if "[peer]" not in "".join(path.read_text() for path in folder.glob("curvebench.toml")):
-            covered |= fresh
-            chosen += [
-                path
-                for path in sources
-                if path.parent == folder and path.suffix == ".c" and (new_header or path.resolve() in fresh)
-            ]
+    for folder in sorted({path.parent for path in sources}):
+        if folder.is_relative_to(ROOT / "arith") or folder in FRAGMENTS:
+            continue
+        own = [path for path in sources if path.parent == folder]
+        fresh = {path.resolve() for path in own} - covered
+        new_header = any(path.suffix == ".h" and not path.name.endswith("api.h") for path in fresh)
+        covered |= fresh
+        chosen += [path for path in own if path.suffix == ".c" and (new_header or path.resolve() in fresh)]
     return chosen
 
 
 def tidy(unit: Path, hand_written: list[Path]) -> bool:
-    """Lint one file of an implementation, with stand-ins for the headers that the harness would write."""
+    """Lint one file, with stand-ins for the headers that the harness would write."""
     with tempfile.TemporaryDirectory() as scratch:
         stubs = Path(scratch)
         for operation in ("crypto_scalarmult", "crypto_dh", "crypto_sign", "crypto_hash", "crypto_verify"):
@@ -67,11 +70,13 @@ def tidy(unit: Path, hand_written: list[Path]) -> bool:
             (stubs / f"crypto_verify_{size}.h").write_text(
                 f"int crypto_verify_{size}(const {byte}, const {byte});"
             )
-        only = json.dumps([{"name": str(path)} for path in hand_written if path.parent == unit.parent])
+        only = json.dumps(
+            [{"name": str(path)} for path in hand_written if path.parent in (unit.parent, *INCLUDES)]
+        )
         macros = ["CRYPTO_NAMESPACE(x)=ns_##x", "CRYPTO_SHARED_NAMESPACE(x)=ns_##x"]
         macros += ["CRYPTO_ALIGN(n)=__attribute__((aligned(n)))"]
         command = [str(TOOLS / "clang-tidy"), "--quiet", f"--line-filter={only}", str(unit), "--", *FLAGS]
-        command += [f"-I{path}" for path in (unit.parent, stubs, SUPPORT / "include")]
+        command += [f"-I{path}" for path in (unit.parent, stubs, *INCLUDES)]
         result = subprocess.run(
             [*command, *(f"-D{macro}" for macro in macros)], capture_output=True, text=True, check=False
         )

@@ -23,7 +23,7 @@ static void forbid_new_files(void) {
 
 static void on_signal(int number, siginfo_t *info, void *context) {
     const char *name = running ? running->name : "the implementation";
-    const char *verb = "reaches";
+    const char *verb = "reaches"; // NOLINT(clang-analyzer-deadcode.DeadStores): kept off x86-64
     int deliberate = 0;
     if (emulate_cpu_query(number, context)) {
         return;

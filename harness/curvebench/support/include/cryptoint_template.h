@@ -23,6 +23,7 @@ CRYPTOINT_INLINE CRYPTOINT_U CRYPTOINT(opaque)(CRYPTOINT_U x) {
 }
 
 /* Shifts by j modulo the width. The count may be secret, so it selects among shifts by constants. */
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and an operator
 #define CRYPTOINT_SHIFT(name, type, shift)                                                                   \
     CRYPTOINT_INLINE CRYPTOINT_T CRYPTOINT(name)(CRYPTOINT_T x, CRYPTOINT_T j) {                             \
         int k;                                                                                               \
@@ -34,6 +35,7 @@ CRYPTOINT_INLINE CRYPTOINT_U CRYPTOINT(opaque)(CRYPTOINT_U x) {
         }                                                                                                    \
         return x;                                                                                            \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 CRYPTOINT_SHIFT(shlmod, CRYPTOINT_U, <<)
 CRYPTOINT_SHIFT(shrmod, CRYPTOINT_T, >>)
 
