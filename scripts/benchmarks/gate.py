@@ -92,7 +92,7 @@ class Case:
 
 CAMPAIGNS = {
     "rates": (Case(0, 1, 100), Case(1.5, 1, 100), Case(1, 0.5, 100)),
-    "smallest": (Case(0, 0.1, 20), Case(0.75, 0.1, 20), Case(0.5, 0.1, 20), Case(0.25, 0.1, 20)),
+    "smallest": (Case(1.25, 1, 20), Case(0, 0.25, 20), Case(0.5, 0.25, 20), Case(0.25, 0.1, 20)),
 }
 
 

@@ -19,14 +19,16 @@ from curvebench_reports.changes import Page, as_markdown
     ("low", "high", "verdict", "status"),
     [
         (1.011, 1.03, "slower", 1),
-        (1.009, 1.03, "inconclusive", 3),
+        (1.009, 1.017, "slower", 1),
+        (1.004, 1.03, "inconclusive", 3),
+        (1.007, 1.011, "inconclusive", 3),
         (0.9, 1.1, "inconclusive", 3),
         (1.002, 1.009, "unchanged", 0),
         (0.97, 0.995, "unchanged", 0),
         (0.97, 0.98, "faster", 0),
     ],
 )
-def test_a_verdict_needs_the_whole_interval(low, high, verdict, status):
+def test_verdicts_and_their_exit_statuses(low, high, verdict, status):
     assert Ratio((low + high) / 2, low, high).verdict(1) == verdict
     assert gate_status([{"verdict": verdict}, {"verdict": "identical"}]) == status
 
@@ -68,12 +70,13 @@ def simulate(slowdown, is_shared, patient):
 
 
 def test_a_duel_waits_for_a_quiet_core_and_says_if_it_got_none():
-    assert simulate(1.015, lambda n: n < 100, patient=True) == ("slower", "precision", False)
+    assert simulate(1.015, lambda n: n < 80, patient=True) == ("slower", "precision", False)
     assert simulate(1.015, lambda n: True, patient=False) == ("unchanged", "budget", True)
 
 
-def test_a_change_at_the_threshold_is_inconclusive():
-    assert simulate(1.01, lambda n: False, patient=True) == ("inconclusive", "budget", False)
+def test_a_change_at_the_threshold_takes_the_whole_budget_and_does_not_pass():
+    verdict, stopped, _ = simulate(1.01, lambda n: False, patient=True)
+    assert (verdict in ("slower", "inconclusive"), stopped) == (True, "budget")
 
 
 @pytest.mark.parametrize(

@@ -42,14 +42,14 @@ judging = _options.together(
         type=_positive(1000),
         default=Policy.threshold_percent,
         metavar="PERCENT",
-        help=f"Changes up to this size pass. Default: {Policy.threshold_percent:g}.",
+        help=f"A larger slowdown fails. Default: {Policy.threshold_percent:g}.",
     ),
     click.option(
         "--budget",
         type=_positive(3600),
         default=Policy.budget_seconds,
         metavar="SECONDS",
-        help=f"Of timing for one changed build, before it is inconclusive. Default: {Policy.budget_seconds:g}.",
+        help=f"The most to spend on timing one changed build. Default: {Policy.budget_seconds:g}.",
     ),
     _options.building,
 )

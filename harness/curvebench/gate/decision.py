@@ -22,10 +22,11 @@ class Ratio:
     high: float
 
     def verdict(self, threshold_percent: float) -> str:
-        """`slower` only if the whole interval is past the threshold; `inconclusive` if part of it is."""
+        """An interval that is still across the threshold when the budget ends is `inconclusive`, unless the
+        ratio is past the threshold and the whole interval is past half of it."""
         limit = 1 + threshold_percent / 100
         if self.high > limit:
-            return "slower" if self.low > limit else "inconclusive"
+            return "slower" if self.value > limit and self.low > (1 + limit) / 2 else "inconclusive"
         return "faster" if self.high < 1 / limit else "unchanged"
 
     def is_settled(self, threshold_percent: float) -> bool:

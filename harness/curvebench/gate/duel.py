@@ -118,15 +118,16 @@ class Duel:
         for metric in (metric for metric in self.metrics if not metric.head.stopped):
             metric.seconds = self.seconds
             quiet = metric.quiet_pairs(session)
-            spent = self.seconds * (len(quiet) / rounds if patient else 1)
-            is_last = spent >= policy.budget_seconds and rounds >= _FEWEST_ROUNDS
+            is_shared = 2 * len(quiet) < rounds
+            is_spent = self.seconds >= policy.budget_seconds and rounds >= _FEWEST_ROUNDS
+            is_last = is_spent and not (is_shared and patient)
             if not is_last and len(quiet) < rounds_for_look(metric.looks):
                 continue
             ratio = metric.look(quiet, rows)
             if ratio and ratio.is_settled(policy.threshold_percent):
                 metric.stop(ratio, "precision")
             elif is_last:
-                metric.disturbed = not ratio or 2 * len(quiet) < rounds
+                metric.disturbed = not ratio or is_shared
                 shared = metric.look(metric.all_pairs(), rows) if metric.disturbed else None
                 metric.stop(min(filter(None, (ratio, shared)), key=lambda r: r.high / r.low), "budget")
 
