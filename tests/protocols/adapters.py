@@ -27,7 +27,7 @@ GLUE = {
     "void randombytes(unsigned char *out, unsigned long long size) { memcpy(out, next_random, size); }\n",
     **{path.name: path for path in SUPPORT.parent.glob("crypto_hash/sha512/ref/[bh]*")},
 }
-# One primitive for each kind of code. `make test` runs their portable builds, and `make test-full` all.
+# One primitive for each kind of code. `make test` runs their portable builds, and `make test-full` more.
 QUICK = {
     "crypto_dh": ("curve25519", "gls1271", "gls4j0p128"),
     "crypto_sign": ("ed25519", "ted1271gls", "glv256"),
@@ -35,13 +35,16 @@ QUICK = {
 
 
 def directories(operation, primitive="*"):
-    """Our own implementations, as parameters of a test."""
-    paths = [
-        path
-        for folder in sorted(ROOT.glob(f"{operation}/{primitive}"))
-        for path in own_implementations(folder)
-    ]
+    """Parameters of a test: all our builds of one named primitive, or else the quick ones and one of each.
+
+    The builds of a primitive share their adapter, and `curvebench check` holds them to the same bytes.
+    """
     quick = {f"{operation}/{name}/ref" for name in QUICK[operation]}
+    paths = []
+    for folder in sorted(ROOT.glob(f"{operation}/{primitive}")):
+        builds = own_implementations(folder)
+        assembly = [path for path in builds if "/amd64-" in path]
+        paths += [path for path in builds if primitive != "*" or path in quick or path in assembly[-1:]]
     return [pytest.param(path, marks=() if path in quick else pytest.mark.full) for path in paths]
 
 
