@@ -6,7 +6,7 @@
 #define LANES_H
 
 #include "curve.h"
-#include "edwards_kernels.h"
+#include "curve_quads.h"
 
 INLINE void point_to_lanes(fe_quad *out, const point *p) {
     fe t;

@@ -6,9 +6,11 @@ import pytest
 from quads import Bench
 from test_kernels import expected
 
+from curvebench_scripts.families.lanes import COMB_TEETH
+from curvebench_scripts.formulas import weierstrass
 from curvebench_scripts.formulas.montgomery import MontgomeryFormulas
 from curvebench_scripts.kernel.formula import Kernel
-from curvebench_scripts.variants import curve25519
+from curvebench_scripts.variants import curve25519, glv256b
 
 TRIALS = 25
 
@@ -103,32 +105,40 @@ def test_variable_base(curve):
         check_rounds(family, bench)
 
 
-def test_comb(curve):
-    family, bench = curve
-    size, count = len(bench.blank()), 2 ** (family.quad_comb.teeth - 1)
+def comb_turn(bench, members, coordinates):
+    """Random operands of a turn of the comb: (point, entry, sign) by lane, and the results of both kernels."""
+    size, count = len(bench.blank()), 2 ** (COMB_TEETH - 1)
 
     def points(doubles):
-        coordinates = (bench.elements(doubles[i : i + size]) for i in range(0, 4 * size, size))
-        return list(map(list, zip(*coordinates, strict=True)))
+        columns = (bench.elements(doubles[i : i + size]) for i in range(0, coordinates * size, size))
+        return list(map(list, zip(*columns, strict=True)))
 
-    for _ in range(TRIALS):
-        members = [[bench.draw() for _ in range(count // 4)] for _ in range(3)]
-        table = [
-            x for row in members for i in range(0, size, 4) for quad in row for x in quad.doubles[i : i + 4]
-        ]
-        digits = [(bench.rng.getrandbits(1), bench.rng.randrange(count)) for _ in range(4)]
-        entries = [[row[index // 4].lanes[index % 4] for row in members] for _, index in digits]
-        words = tuple(
-            sign << 63 | i // 4 * 2**65 // count | i % 4 * (2**33 + 2) + 2**32 for sign, i in digits
-        )
-        p = [x for _ in range(4) for x in bench.draw().doubles]
+    rows = [[bench.draw() for _ in range(count // 4)] for _ in range(members)]
+    table = [x for row in rows for i in range(0, size, 4) for quad in row for x in quad.doubles[i : i + 4]]
+    signs, indices = ([bench.rng.randrange(limit) for _ in range(4)] for limit in (2, count))
+    entries = [[row[index // 4].lanes[index % 4] for row in rows] for index in indices]
+    words = tuple(
+        sign << 63 | i // 4 * 2**65 // count | i % 4 * (2**33 + 2) + 2**32
+        for sign, i in zip(signs, indices, strict=True)
+    )
+    p = [x for _ in range(coordinates) for x in bench.draw().doubles]
+    starts = points(bench.run("four_comb_start", bench.blank(coordinates), table, words))
+    sums = points(bench.run("four_comb_add", bench.blank(coordinates), p, table, words))
+    return zip(points(p), entries, signs, starts, sums, strict=True)
 
-        starts = [extended(*scalar(bench, family.formulas.comb_start, entry, 0)) for entry in entries]
-        assert points(bench.run("four_comb_start", bench.blank(4), table, words)) == starts
-        sums = [
-            extended(
-                *scalar(bench, family.formulas.comb_add, as_point(bench, *negated_if(sign, *point)), entry, 0)
-            )
-            for point, entry, (sign, _) in zip(points(p), entries, digits, strict=True)
-        ]
-        assert points(bench.run("four_comb_add", bench.blank(4), p, table, words)) == sums
+
+def test_edwards_comb(curve):
+    family, bench = curve
+    for point, entry, sign, start, total in (lane for _ in range(TRIALS) for lane in comb_turn(bench, 3, 4)):
+        assert start == extended(*scalar(bench, family.formulas.comb_start, entry, 0))
+        signed = as_point(bench, *negated_if(sign, *point))
+        assert total == extended(*scalar(bench, family.formulas.comb_add, signed, entry, 0))
+
+
+def test_weierstrass_comb():
+    bench = Bench(glv256b.quad_backend())
+    for (x, y, z), entry, sign, start, total in (
+        lane for _ in range(TRIALS) for lane in comb_turn(bench, 2, 3)
+    ):
+        assert start == scalar(bench, weierstrass.point_start, entry, 0)
+        assert total == scalar(bench, weierstrass.point_add, [x, -y if sign else y, z], entry, 0)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from curvebench_scripts.families.edwards_quad import EdwardsQuadFamily
+from curvebench_scripts.families.lanes import EdwardsQuadFamily
 from curvebench_scripts.model.curves import curve_config
 from curvebench_scripts.model.protocols import Schnorr
 from curvebench_scripts.protocols.sign import (

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import cache
 
 from curvebench_scripts.derive.comb import Comb
-from curvebench_scripts.families.edwards_quad import EdwardsQuadFamily
 from curvebench_scripts.families.elliptic import edwards_comb_kernels, reduced_decomposition
 from curvebench_scripts.families.family import scalarmult_directories
+from curvebench_scripts.families.lanes import EdwardsQuadFamily
 from curvebench_scripts.formulas.edwards import EdwardsFormulas
 from curvebench_scripts.formulas.montgomery import MontgomeryFormulas
 from curvebench_scripts.formulas.montgomery_quad import MontgomeryQuadFormulas

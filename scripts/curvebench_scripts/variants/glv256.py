@@ -5,20 +5,24 @@ from curvebench_scripts.derive.decomposition import eisenstein
 from curvebench_scripts.derive.endomorphisms import (
     cube_root_map,
 )
-from curvebench_scripts.families.elliptic import (
-    WeierstrassFamily,
-)
+from curvebench_scripts.families.lanes import WeierstrassQuadFamily
 from curvebench_scripts.families.methods import vartime_method
 from curvebench_scripts.model.curves import weierstrass_curve
+from curvebench_scripts.tree.quads import QuadBackend
 from curvebench_scripts.tree.sources import Files
 
 
-def family() -> WeierstrassFamily:
+def family() -> WeierstrassQuadFamily:
     """The curve and its method."""
     curve = weierstrass_curve("glv256")
     maps = [cube_root_map(curve.field)]
     decomposition = eisenstein(curve.order, maps[0].eigenvalue(curve))
-    return WeierstrassFamily("glv256", curve, decomposition, 2, Comb(curve, teeth=6, spacing=4), maps)
+    return WeierstrassQuadFamily("glv256", curve, decomposition, 2, Comb(curve, teeth=6, spacing=4), maps)
+
+
+def quad_backend() -> QuadBackend:
+    """The four-lane kernels."""
+    return family().quad_backend
 
 
 def files() -> Files:

@@ -5,20 +5,26 @@ from curvebench_scripts.derive.endomorphisms import (
     cube_root_map,
 )
 from curvebench_scripts.families.elliptic import (
-    WeierstrassFamily,
     reduced_decomposition,
 )
+from curvebench_scripts.families.lanes import WeierstrassQuadFamily
 from curvebench_scripts.families.methods import vartime_method
 from curvebench_scripts.model.curves import weierstrass_curve
+from curvebench_scripts.tree.quads import QuadBackend
 from curvebench_scripts.tree.sources import Files
 
 
-def family() -> WeierstrassFamily:
+def family() -> WeierstrassQuadFamily:
     """The curve and its method."""
     curve = weierstrass_curve("glv256b")
     maps = [cube_root_map(curve.field)]
     decomposition = reduced_decomposition(curve, maps)
-    return WeierstrassFamily("glv256b", curve, decomposition, 2, Comb(curve, teeth=6, spacing=4), maps)
+    return WeierstrassQuadFamily("glv256b", curve, decomposition, 2, Comb(curve, teeth=6, spacing=4), maps)
+
+
+def quad_backend() -> QuadBackend:
+    """The four-lane kernels."""
+    return family().quad_backend
 
 
 def files() -> Files:

@@ -4,10 +4,10 @@ from curvebench_scripts.derive.comb import Comb
 from curvebench_scripts.derive.endomorphisms import (
     edwards_gls_map,
 )
-from curvebench_scripts.families.edwards_quad import EdwardsQuadFamily
 from curvebench_scripts.families.elliptic import (
     reduced_decomposition,
 )
+from curvebench_scripts.families.lanes import EdwardsQuadFamily
 from curvebench_scripts.families.methods import vartime_method
 from curvebench_scripts.model.curves import edwards_curve, twisting_element
 from curvebench_scripts.tree.quads import QuadBackend

@@ -7,10 +7,10 @@ from curvebench_scripts.derive.endomorphisms import (
     EdwardsSqrtMinusTwo,
 )
 from curvebench_scripts.derive.lattice import cornacchia_basis, reduce_basis
-from curvebench_scripts.families.edwards_quad import EdwardsQuadFamily
 from curvebench_scripts.families.elliptic import (
     eigenvalues,
 )
+from curvebench_scripts.families.lanes import EdwardsQuadFamily
 from curvebench_scripts.model.curves import edwards_curve
 from curvebench_scripts.tree.quads import QuadBackend
 from curvebench_scripts.tree.sources import Files

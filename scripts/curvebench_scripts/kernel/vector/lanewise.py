@@ -6,42 +6,51 @@ from typing import Any
 
 from curvebench_scripts.kernel.formula import Element, Kernel, members
 from curvebench_scripts.kernel.vector.quad import Quad
-
-_PRODUCT_LIMIT = (
-    48  # For the bounds of two factors. Larger products would not be exact, or leave no room for sums.
-)
+from curvebench_scripts.kernel.vector.records import FeQuad
 
 
-def _bound(value: Quad) -> Fraction:
-    return max(lane.bound for limb in value.unweighted for lane in limb.ranges)
+def _bound(value: FeQuad) -> Fraction:
+    parts = (value,) if isinstance(value, Quad) else (value.real, value.imaginary)
+    return max(lane.bound for part in parts for limb in part.unweighted for lane in limb.ranges)
 
 
-def lanewise(formula: Callable[..., Any], *arguments: Sequence[Quad]) -> list[Quad]:
-    """The members of the result, carried. Sums and products only; factors are carried when they grow too large."""
+def lanewise(
+    formula: Callable[..., Any], *arguments: Sequence[FeQuad], product_limit: int = 48
+) -> list[FeQuad]:
+    """The members of the result, carried. Sums, products and small integers only; flags come last and are 0.
+
+    Factors are carried until their bounds multiply to `product_limit` at most. The default suits 3 limbs.
+    """
     kernel = Kernel(formula)
     inputs = {
         (name, member): value
-        for (name, kind), argument in zip(kernel.parameters.items(), arguments, strict=True)
+        for (name, kind), argument in zip(kernel.parameters.items(), arguments, strict=False)
         for member, value in zip(members(kind), argument, strict=True)
     }
-    values: dict[Element, Quad] = {}
+    values: dict[Element, FeQuad] = {}
 
-    def product(first: Element, second: Element) -> Quad:
-        while _bound(values[first]) * _bound(values[second]) > _PRODUCT_LIMIT:
+    def product(first: Element, second: Element) -> FeQuad:
+        if second.operation == "constant":
+            factor, imaginary = second.value
+            assert not imaginary
+            return values[first] * factor
+        while _bound(values[first]) * _bound(values[second]) > product_limit:
             larger = max(first, second, key=lambda factor: _bound(values[factor]))
             values[larger] = values[larger].carry()
         later, earlier = sorted((first, second), key=lambda factor: -factor.serial)
         return values[first].square() if first is second else values[later] * values[earlier]
 
-    operations: dict[str, Callable[[Element], Quad]] = {
+    operations: dict[str, Callable[[Element], FeQuad]] = {
         "input": lambda step: inputs[step.source],
         "add": lambda step: values[step.operands[0]] + values[step.operands[1]],
         "sub": lambda step: values[step.operands[0]] - values[step.operands[1]],
+        "neg": lambda step: -values[step.operands[0]],
         "mul": lambda step: product(*step.operands),
         "sqr": lambda step: product(step.operands[0], step.operands[0]),
+        "select": lambda step: values[step.operands[1]],
     }
     results = set(kernel.outputs.values())
-    for step in kernel.steps:
+    for step in (step for step in kernel.steps if step.operation != "constant"):
         value = operations[step.operation](step)
         values[step] = value.carry() if step in results else value
     return [values[element] for element in kernel.outputs.values()]

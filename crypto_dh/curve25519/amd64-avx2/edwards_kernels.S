@@ -1,1 +1,0 @@
-../../../crypto_scalarmult/curve25519/amd64-avx2/edwards_kernels.S

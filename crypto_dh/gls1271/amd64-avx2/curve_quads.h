@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/gls1271/amd64-avx2/curve_quads.h

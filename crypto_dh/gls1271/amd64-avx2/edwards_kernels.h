@@ -1,1 +1,0 @@
-../../../crypto_scalarmult/gls1271/amd64-avx2/edwards_kernels.h

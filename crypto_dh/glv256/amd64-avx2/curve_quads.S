@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/glv256/amd64-avx2/curve_quads.S

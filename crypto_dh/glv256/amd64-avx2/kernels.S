@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/glv256/amd64-adx/kernels.S

@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/glv256b/ref/kernels.h

@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/glv256b/amd64-avx2/parameters.h

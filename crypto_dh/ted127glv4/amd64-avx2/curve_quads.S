@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/ted127glv4/amd64-avx2/curve_quads.S

@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/curve25519/amd64-avx2/curve_quads.h

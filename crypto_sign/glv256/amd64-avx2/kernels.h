@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/glv256/ref/kernels.h

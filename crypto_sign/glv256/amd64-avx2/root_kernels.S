@@ -1,0 +1,1 @@
+../../../crypto_dh/glv256/amd64-adx/root_kernels.S

@@ -1,0 +1,1 @@
+../../../crypto_dh/glv256/ref/root_kernels.h

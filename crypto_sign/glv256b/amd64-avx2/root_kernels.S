@@ -1,0 +1,1 @@
+../../../crypto_dh/glv256b/amd64-adx/root_kernels.S

@@ -1,0 +1,1 @@
+../../../crypto_dh/glv256b/ref/root_kernels.h

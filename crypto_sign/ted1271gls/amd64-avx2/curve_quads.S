@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/ted1271gls/amd64-avx2/curve_quads.S

@@ -1,1 +1,0 @@
-../../../crypto_scalarmult/ted1271gls/amd64-avx2/edwards_kernels.S

@@ -1,1 +1,0 @@
-../../../crypto_scalarmult/ted127glv4/amd64-avx2/edwards_kernels.h
