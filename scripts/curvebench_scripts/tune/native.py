@@ -137,11 +137,12 @@ class Subject:
             )
             library = _library(source)
         pointers = len(set(range(self.function.argument_count)) - self.function.by_value)
+        in_place = any(value.home and value.home.base == 0 for i in self.function.body for value in i.reads)
         samples: list[list[float]] = [[] for _ in functions]
         result, deadline = (c_double * 2)(), monotonic() + _PATIENCE_SECONDS
         while pending := [pair for pair in zip(functions, samples, strict=True) if len(pair[1]) < _SAMPLES]:
             for function, taken in pending:
-                _tool("timer.c").sample(result, library[function.name], pointers, bool(self.before))
+                _tool("timer.c").sample(result, library[function.name], pointers, bool(self.before), in_place)
                 if result[1] > 0.87 * self.cpu.dispatch_width:
                     taken.append(result[0])
                     deadline = monotonic() + _PATIENCE_SECONDS

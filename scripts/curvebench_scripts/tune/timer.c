@@ -13,7 +13,7 @@ enum {
 // A kernel ignores the arguments that it does not have.
 typedef void kernel(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
 
-void sample(double out[2], kernel *run, int pointers, int repeats);
+void sample(double out[2], kernel *run, int pointers, int repeats, int in_place);
 
 static double now(void) {
     _mm_lfence();
@@ -38,12 +38,12 @@ static double dispatch_ticks(void) {
 
 // out[0] is the cycles of a turn, which waits for the one before it. out[1] is the instructions
 // that the core could dispatch in a cycle, just before and after.
-void sample(double out[2], kernel *run, int pointers, int repeats) {
+void sample(double out[2], kernel *run, int pointers, int repeats, int in_place) {
     static _Alignas(64) char operands[OPERAND_BYTES];
     uintptr_t argument[6];
     for (int i = 0; i < 6; i++)
         argument[i] = i < pointers ? (uintptr_t)operands + (uintptr_t)i * STAGGER : TURNS;
-    if (!repeats)
+    if (!in_place)
         argument[1] = argument[0];
     double before = ticks_per_cycle(), crowding = dispatch_ticks(), start = 0;
     for (int is_warm = 0; is_warm < 2; is_warm++) {
