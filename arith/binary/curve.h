@@ -6,8 +6,8 @@
 
 #include "kernels.h"
 
-typedef GROUP_ELEMENT element;
-typedef int frame; // Entries stay on the curve itself.
+typedef GROUP_ELEMENT element __attribute__((aligned(32))); // No register then straddles two cache lines.
+typedef int frame;                                          // Entries stay on the curve itself.
 
 static const point identity = {.x = FE_ONE, .w = FE_ONE};
 

@@ -19,7 +19,7 @@
 _Static_assert(FE_DEGREE == 1 || FP_WORDS % 2 == 0, "no padding may lie between two parts");
 
 typedef struct {
-    uint64_t word[FE_WORDS + FE_WORDS % 2];
+    _Alignas(16) uint64_t word[FE_WORDS + FE_WORDS % 2];
 } fe;
 
 // From field_portable.c, or from the generated assembly.

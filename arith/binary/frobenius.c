@@ -1,6 +1,6 @@
 // Variable-base multiplication by a Frobenius expansion, in constant time, for any base of odd order.
 //
-// The digits are cut into 1 or 2 ROWS, each with a table of its own, so that they share the Frobenius maps.
+// The digits are cut into ROWS rows, each with a table of its own, so that they share the Frobenius maps.
 #include "expand.h"
 #include "lookup.h"
 #include "multiply.h"
@@ -48,11 +48,11 @@ void multiply(point *out, const uint64_t k[SCALAR_WORDS], const point *base) {
             uint64_t size = (digit ^ -negative[row]) + negative[row];
             lookup(&chosen[row], tables[row], sizeof(entry), ENTRIES, size);
         }
-#if ROWS == 2
+#ifdef point_window
         point_window(out, &chosen[0], &chosen[1], negative[0], negative[1]);
 #else
         point_frobenius(out);
-        point_add(out, &chosen[0], negative[0]);
+        UNROLLED for (int row = 0; row < ROWS; row++) point_add(out, &chosen[row], negative[row]);
 #endif
     }
 }

@@ -8,7 +8,7 @@
 
 // Two points share v, and their x are the roots of x^2 + d x + b with d = v^2 + v + a. As a has trace 1, so
 // has d, and so has exactly one root: the x of the point of odd order. v = 0 has no root.
-int group_decode(point *out, const uint8_t bytes[GROUP_BYTES]) {
+int group_decode(element *out, const uint8_t bytes[GROUP_BYTES]) {
     static const fe a = CURVE_A, b = CURVE_B, one = FE_ONE;
     fe v, v_squared, d, ratio, other;
     uint64_t valid = fe_decode(&v, bytes);
@@ -29,7 +29,7 @@ int group_decode(point *out, const uint8_t bytes[GROUP_BYTES]) {
     return made_public(valid) ? 0 : -1;
 }
 
-void group_encode(uint8_t bytes[GROUP_BYTES], const point *p) {
+void group_encode(uint8_t bytes[GROUP_BYTES], const element *p) {
     fe v;
     fe_invert(&v, &p->t);
     fe_mul(&v, &v, &p->w);
@@ -37,14 +37,14 @@ void group_encode(uint8_t bytes[GROUP_BYTES], const point *p) {
     fe_encode(bytes, &v);
 }
 
-int group_multiply(point *out, const uint8_t n[SCALAR_BYTES], const point *p) {
+int group_multiply(element *out, const uint8_t n[SCALAR_BYTES], const element *p) {
     uint64_t k[SCALAR_WORDS];
     words_load(k, n, SCALAR_WORDS);
     multiply(out, k, p);
     return made_public(fe_is_zero(&out->z)) ? -1 : 0;
 }
 
-int group_multiply_base(point *out, const uint8_t n[SCALAR_BYTES]) {
+int group_multiply_base(element *out, const uint8_t n[SCALAR_BYTES]) {
     uint64_t k[SCALAR_WORDS];
     words_load(k, n, SCALAR_WORDS);
     comb_multiply(out, k);

@@ -11,8 +11,9 @@ from types import SimpleNamespace
 import pytest
 from native import call_kernel, compile_sources
 
+from curvebench_scripts.formulas.binary import Entry, Point
 from curvebench_scripts.kernel.binary.layout import Layout
-from curvebench_scripts.kernel.formula import Flag, members
+from curvebench_scripts.kernel.formula import Flag, Kernel, members
 from curvebench_scripts.model.binary_field import binary_field
 from curvebench_scripts.model.curves import curve_config
 from curvebench_scripts.model.frobenius import FrobeniusRing
@@ -83,7 +84,8 @@ def family(name):
 @pytest.mark.parametrize("name", ["bgls254", "frob128"])
 def test_every_kernel_on_any_words(name, build):
     group = family(name)
-    check_kernels(group.arithmetic[build], group.curve.field, [*carryless.FIELD_KERNELS, *group.kernels], 60)
+    kernels = [*carryless.FIELD_KERNELS, *group.kernels, *(group.wide_kernels if "vpclmul" in build else [])]
+    check_kernels(group.arithmetic[build], group.curve.field, kernels, 60)
 
 
 @pytest.mark.parametrize("build", ["xmm", pytest.param("ref", marks=pytest.mark.full)])
@@ -138,3 +140,18 @@ def test_the_digit_loop_ends_where_the_obvious_exit_test_cycles(q, trace, cyclin
     for s1, s2 in [cycling, *product(range(-20, 21), repeat=2)]:
         length = library.digits_of(digits, (ctypes.c_uint64 * 4)(abs(s1), abs(s2), s1 < 0, s2 < 0))
         assert digits[:length] == FrobeniusRing(q, trace).expand(s1, s2)
+
+
+def test_the_two_lane_column_is_the_frobenius_map_and_two_additions():
+    group, rng = family("frob128"), Random(0)
+
+    def plain(p: Point, q: Entry, r: Entry, negate_q: Flag, negate_r: Flag) -> Point:
+        add = group.formulas.point_add
+        return add(add(group.formulas.frobenius(4)(p), q, negate_q), r, negate_r)
+
+    for flags in product(range(2), repeat=2):
+        arguments = [*([rng.getrandbits(320) for _ in range(4)] for _ in range(3)), *flags]
+        paired, expected = (
+            evaluate(k, group.curve.field, arguments) for k in (*group.wide_kernels, Kernel(plain))
+        )
+        assert paired == expected

@@ -1,1 +1,1 @@
-../../../crypto_scalarmult/frob128/ref/kernels.h
+../../../crypto_scalarmult/frob128/amd64-vpclmul/kernels.h

@@ -67,8 +67,8 @@ void curve_equation(fe *out, const affine *p) {
     *out = t7;
 }
 
-void point_window(point *p, const entry *q, const entry *r, uint64_t negate_q, uint64_t negate_r) {
-    fe t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, t25, t26, t27, t28, t29, t30, t31, t32, t33, t34, t35, t36, t37, t38, t39, t40, t41, t42, t43, t44, t45, t46, t47;
+void point_frobenius(point *p) {
+    fe t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, t15;
     fe_sqr(&t0, &p->x);
     fe_sqr(&t1, &p->z);
     fe_sqr(&t2, &p->w);
@@ -85,39 +85,7 @@ void point_window(point *p, const entry *q, const entry *r, uint64_t negate_q, u
     fe_sqr(&t13, &t9);
     fe_sqr(&t14, &t10);
     fe_sqr(&t15, &t11);
-    fe_mul(&t16, &t12, &q->x);
-    fe_mul(&t17, &t13, &q->bz);
-    fe_add(&t18, &q->w, &q->t);
-    fe_select(&t19, &t18, &q->w, negate_q);
-    fe_sqr(&t20, &t16);
-    fe_sqr(&t21, &t17);
-    fe_add(&t22, &t14, &t15);
-    fe_add(&t23, &t19, &q->t);
-    fe_mul(&t24, &t14, &t19);
-    fe_mul(&t25, &t22, &t23);
-    fe_mul(&t26, &t20, &t24);
-    fe_mul(&t27, &t21, &t25);
-    fe_add(&t28, &t20, &t21);
-    fe_add(&t29, &t24, &t25);
-    fe_add(&t30, &t26, &t27);
-    fe_add(&t31, &r->w, &r->t);
-    fe_select(&t32, &t31, &r->w, negate_r);
-    fe_mul(&t33, &t29, &t28);
-    fe_mul(&t34, &t28, &r->x);
-    fe_mul(&t35, &t29, &r->bz);
-    fe_mul(&t36, &t30, &t32);
-    fe_sqr(&t37, &t35);
-    fe_sqr(&t38, &t34);
-    fe_add(&t39, &t30, &t33);
-    fe_add(&t40, &t32, &r->t);
-    fe_mul(&t41, &t39, &t40);
-    fe_mul(&t42, &t36, &t38);
-    fe_add(&t43, &t38, &t37);
-    fe_add(&t44, &t36, &t41);
-    fe_mul(&t45, &t37, &t41);
-    fe_mul(&t46, &t43, &t44);
-    fe_add(&t47, &t42, &t45);
-    *p = (point){t43, t44, t47, t46};
+    *p = (point){t12, t13, t14, t15};
 }
 
 void entry_from_comb(entry *out, const comb_entry *q) {

@@ -28,9 +28,9 @@ void entry_from_point(entry *out, const point *p);
 #define curve_equation CRYPTO_NAMESPACE(curve_equation)
 void curve_equation(fe *out, const affine *p);
 
-// The Frobenius map and two additions. 14M + 20S + 12a.
-#define point_window CRYPTO_NAMESPACE(point_window)
-void point_window(point *p, const entry *q, const entry *r, uint64_t negate_q, uint64_t negate_r);
+// The Frobenius map. 16S.
+#define point_frobenius CRYPTO_NAMESPACE(point_frobenius)
+void point_frobenius(point *p);
 
 // With Z = 1. no arithmetic.
 #define entry_from_comb CRYPTO_NAMESPACE(entry_from_comb)

@@ -63,6 +63,11 @@ class BinaryFamily(ABC):
         return [*hot, Kernel(formulas.entry_from_point, hot=True), Kernel(formulas.curve_equation)]
 
     @property
+    def wide_kernels(self) -> list[Kernel]:
+        """More kernels, which pay only with two lanes."""
+        return []
+
+    @property
     def macros(self) -> parameters.Macros:
         """The contents of parameters.h."""
         constants = {"FE_ONE": (1, 0), "CURVE_A": self.formulas.a, "CURVE_B": self.formulas.b}
@@ -91,8 +96,9 @@ class BinaryFamily(ABC):
 
     def backend(self, kind: RegisterKind = "ymm") -> carryless.CarrylessBackend:
         """The assembly. Only the 256-bit code has tuned schedules."""
-        name = self.name if kind == "ymm" else f"{self.name}-{kind}"
-        return carryless.CarrylessBackend(name, self.layout, self.kernels, kind)
+        if kind == "ymm":
+            return carryless.CarrylessBackend(self.name, self.layout, self.kernels + self.wide_kernels, kind)
+        return carryless.CarrylessBackend(f"{self.name}-{kind}", self.layout, self.kernels, kind)
 
     @cached_property
     def arithmetic(self) -> dict[str, Sources]:

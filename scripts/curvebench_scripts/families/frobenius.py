@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, product
 from random import Random
-from typing import Literal
 
 from gmpy2 import is_prime
 
@@ -27,7 +26,7 @@ class FrobeniusFamily(BinaryFamily):
 
     curve: SubfieldCurve
     power: int = 1
-    rows: Literal[1, 2] = 1
+    rows: int = 1
 
     @cached_property
     def expansion(self) -> Expansion:
@@ -37,14 +36,22 @@ class FrobeniusFamily(BinaryFamily):
     @property
     def kernels(self) -> list[Kernel]:
         """Also the Frobenius map, and affine coordinates."""
-        formulas, squarings = self.formulas, self.power * self.curve.squarings
-        step = formulas.frobenius_window(squarings) if self.rows == 2 else formulas.frobenius(squarings)
+        formulas, step = self.formulas, self.formulas.frobenius(self.power * self.curve.squarings)
         hot = Kernel(step, hot=True, in_place=True), Kernel(formulas.entry_from_comb, hot=True)
         return [
             *super().kernels,
             *hot,
             Kernel(formulas.point_from_affine),
             Kernel(formulas.affine_from_point),
+        ]
+
+    @property
+    def wide_kernels(self) -> list[Kernel]:
+        """A whole column, where it has two digits."""
+        if self.rows != 2:
+            return []
+        return [
+            Kernel(self.formulas.frobenius_window(self.power * self.curve.squarings), hot=True, in_place=True)
         ]
 
     @property
