@@ -1,22 +1,21 @@
 // The routines of binary/field.h in C alone. They are constant-time where integer multiplication is.
 #include "field.h"
 
-// The carry-less product of 32 by 64 bits. With three zeros between its bits, a factor has at most 8 ones, so
-// no column of an integer product carries into the next.
-INLINE double_word narrow_product(uint32_t a, uint64_t b) {
-    const uint64_t every_fourth = 0x1111111111111111;
+// The carry-less product. With four zeros between its bits, a factor has at most 13 ones, so no column of an
+// integer product carries into the next.
+static double_word word_product(uint64_t a, uint64_t b) {
+    const double_word every_fifth = (double_word)0x2108421084210842 << 64 | 0x1084210842108421;
     double_word product = 0;
-    UNROLLED for (int phase = 0; phase < 4; phase++) {
-        double_word columns = 0, wanted = ((double_word)every_fourth << 64 | every_fourth) << phase;
-        UNROLLED for (int i = 0; i < 4; i++) columns ^=
-            (double_word)(a & every_fourth << i) * (b & every_fourth << (phase - i + 4) % 4);
-        product |= columns & wanted;
+    UNROLLED for (int phase = 0; phase < 5; phase++) {
+        double_word columns = 0;
+        UNROLLED for (int i = 0; i < 5; i++) {
+            uint64_t left = a & (uint64_t)every_fifth << i,
+                     right = b & (uint64_t)every_fifth << (phase - i + 5) % 5;
+            columns ^= (double_word)left * right;
+        }
+        product |= columns & every_fifth << phase;
     }
     return product;
-}
-
-static double_word word_product(uint64_t a, uint64_t b) {
-    return narrow_product((uint32_t)a, b) ^ narrow_product((uint32_t)(a >> 32), b) << 32;
 }
 
 // Puts a zero after each bit.
