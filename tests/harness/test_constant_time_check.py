@@ -1,4 +1,4 @@
-"""The Valgrind check, on specimens that leak and that do not."""
+"""Both constant-time checks, on specimens that leak and that do not."""
 
 import os
 import shutil
@@ -14,12 +14,16 @@ HARD_POINT = b"a point that no test would draw."
 with_adx = pytest.mark.skipif("adx" not in host.cpu_features(), reason="needs a CPU with ADX")
 
 
-def verdict(toys, fault, status):
-    toys.add("specimen", fault, claim=True)
+with_vpclmulqdq = pytest.mark.skipif("vpclmulqdq" not in host.cpu_features(), reason="needs VPCLMULQDQ")
+
+
+def verdict(toys, fault, status, method="valgrind", undecodable=False):
+    toys.add("specimen", f"{fault}\n#define UNDECODABLE" if undecodable else fault, claim=True)
     vector = {"name": "hard", "function": "crypto_scalarmult", "returns": 0}
     toys.add_vectors([vector | {"inputs": ["00" * 32, HARD_POINT.hex()], "output": "00" * 32}])
     (row,) = toys.rows("check", status=status)
     assert row["status"] == "ok"
+    assert row.get("constant_time_method") == (None if row["constant_time"] == "unchecked" else method)
     return row["constant_time"], row["reason"] or ""
 
 
@@ -49,11 +53,53 @@ def test_uninitialised_memory_is_no_leak_and_no_pass(toys):
     assert "uninitialised" in reason
 
 
-def test_what_valgrind_cannot_decode_is_never_passed(toys):
-    toys.add("specimen", "UNDECODABLE", claim=True)
-    (row,) = toys.rows("check")
-    assert row["constant_time"] == "unchecked"
-    assert "cannot decode" in row["reason"]
+@with_vpclmulqdq
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        ("SECRET_BRANCH", "a branch depends on a secret in branch_on (scalarmult.c:"),
+        ("SECRET_INDEX", "an address depends on a secret"),
+        ("SECRET_DIVIDEND", "a division depends on a secret"),
+        pytest.param("LEAK_ON_HARD_POINT", "a branch depends on a secret", marks=pytest.mark.full),
+    ],
+)
+def test_single_stepping_finds_leaks_in_what_valgrind_cannot_decode(toys, fault, reason):
+    outcome, found = verdict(toys, fault, status=1, method="single-step", undecodable=True)
+    assert outcome == "fail"
+    assert reason in found
+
+
+@with_vpclmulqdq
+def test_single_stepping_passes_clean_code(toys):
+    assert verdict(toys, "PUBLIC_DIVISION", status=0, method="single-step", undecodable=True) == ("pass", "")
+
+
+@with_vpclmulqdq
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        ("SECRET_GATHER", "cannot judge a gather"),
+        ("RESTLESS", "even with the same secret"),
+        ("DECLASSIFIED_BRANCH_ON_KEY", "may depend on what it declassifies"),
+    ],
+)
+def test_what_neither_checker_can_judge_is_never_passed(toys, fault, reason):
+    outcome, found = verdict(toys, fault, status=0, undecodable=True)
+    assert outcome == "unchecked"
+    assert "cannot decode" in found
+    assert reason in found
+
+
+@pytest.mark.parametrize("fault", ["SECRET_DIVIDEND", "SECRET_DIVISOR"])
+def test_a_secret_division_fails_although_valgrind_allows_it(toys, fault):
+    outcome, found = verdict(toys, fault, status=1, method="single-step")
+    assert outcome == "fail"
+    assert "a division depends on a secret" in found
+
+
+def test_a_public_division_passes(toys):
+    assert verdict(toys, "PUBLIC_DIVISION", status=0) == ("pass", "")
 
 
 def test_a_leak_is_timed_and_ranked_with_variable_time_code(toys):

@@ -17,8 +17,7 @@ from curvebench.paths import SUPPORT
 
 ROOT = Path(__file__).parents[2]
 IMPLEMENTATIONS = discover(ROOT)
-# Valgrind cannot decode these. Code that needs one, or that a compiler may use one for, can be `unchecked`.
-UNDECODABLE = {"vpclmulqdq", "avx512f", "gfni"}
+# Valgrind cannot decode these, and single-stepping every build in which a compiler uses one would be slow.
 VOLUNTEERED = sorted({"avx512f", "gfni"} & host.cpu_features())
 ONE_LINE = " ".join([load_config().compilers[0], *(f"-mno-{feature}" for feature in VOLUNTEERED)])
 
@@ -52,10 +51,9 @@ def require_passed(implementation, rows, lines, may_be_unchecked):
     for row in rows:
         story = f"{row['compiler']}: {row['reason']}"
         assert (row["status"], row["verified"]) == ("ok", "checksum"), story
-        excused = may_be_unchecked or UNDECODABLE & set(implementation.cpu_features)
         if not implementation.claims_constant_time:
             assert row["constant_time"] == "unclaimed", story
-        elif not (excused and row["constant_time"] == "unchecked"):
+        elif not (may_be_unchecked and row["constant_time"] == "unchecked"):
             assert row["constant_time"] == "pass", story
 
 

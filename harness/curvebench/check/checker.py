@@ -6,8 +6,8 @@ from curvebench.build.builder import Build
 from curvebench.cache import Cache
 from curvebench.catalog import Primitive
 from curvebench.check.agreement import vote
+from curvebench.check.constant_time import constant_time_verdict
 from curvebench.check.correctness import Evidence, check_correctness
-from curvebench.check.valgrind import Verdict, check_with_valgrind
 from curvebench.config import Config
 from curvebench.driver import DriverError, Limits, blame_environment
 from curvebench.processes import Workers
@@ -80,11 +80,8 @@ class Checker:
             if evidence.probe is None:
                 build.result.remark("has randomness or state of its own, beside randombytes")
 
-    def constant_time_verdict(self, build: Build) -> Verdict:
-        return check_with_valgrind(build, limits_for(build, self.config), self.cache)
-
     def _check_constant_time(self, alike: list[Build]) -> None:
-        verdict = self.constant_time_verdict(alike[0])
+        verdict = constant_time_verdict(alike[0], limits_for(alike[0], self.config), self.cache)
         for build in alike:
             build.result.constant_time = verdict.outcome
             build.log = verdict.log

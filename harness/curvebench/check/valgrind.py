@@ -2,17 +2,18 @@
 
 import re
 import shutil
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 from curvebench import host
 from curvebench.build import elf
 from curvebench.build.builder import Build
 from curvebench.cache import Cache, digest, stamp
+from curvebench.check.verdict import Verdict, hard_calls
 from curvebench.driver import Driver, DriverError, Limits
 from curvebench.processes import ToolError, run_tool
-from curvebench.vectors import load_vectors
 
+UNDECODABLE = "Valgrind cannot decode an instruction"
 _PROCEDURE = digest(Path(__file__).read_bytes())
 _OPTIONS = (
     "--command-line-only=yes",  # no suppressions from a .valgrindrc or VALGRIND_OPTS
@@ -32,14 +33,6 @@ _TEST = "secret-test 3 300"  # once in each placement, with messages of up to th
 # native/secrets.c answers these traps from the real CPU.
 _TRAPS = {b"\x0f\xa2": b"\x0f\x0b", b"\x0f\x01\xd0": b"\xcc\x90\x90"}  # cpuid: ud2; xgetbv: int3
 _DRIVERS_OWN = "<ask_real_cpu>:"
-
-
-@dataclass(frozen=True)
-class Verdict:
-    outcome: str  # pass, fail or unchecked
-    reason: str | None = None
-    log: str = ""
-    method: str = "valgrind"
 
 
 def _query_addresses(executable: Path) -> list[tuple[int, bytes]]:
@@ -68,18 +61,6 @@ def _showing_real_cpu(executable: Path, directory: Path) -> Path:
     copy.write_bytes(patched)
     copy.chmod(0o700)
     return copy
-
-
-def secret_requests(build: Build) -> list[str]:
-    """The usual test, then each hard input of the vectors beside a random key."""
-    operation = build.implementation.operation
-    requests = [_TEST]
-    for vector in load_vectors(build.implementation.primitive):
-        roles = [parameter.role for parameter in operation.inputs(vector.function)]
-        if "key" in roles and len(roles) > 1:
-            inputs = ["-" if role == "key" else x.hex() for role, x in zip(roles, vector.inputs, strict=True)]
-            requests.append(" ".join(["secret-vector", vector.function, *inputs]))
-    return list(dict.fromkeys(requests))
 
 
 def _run(program: Path, requests: list[str], limits: Limits, options: tuple[str, ...]) -> DriverError | None:
@@ -112,14 +93,14 @@ def _judge(program: Path, requests: list[str], limits: Limits) -> Verdict:
         return Verdict("fail", f"{leak} depends on a secret{_place(log)}", log)
     if error.kind == "illegal":
         place = _place(error.errors.rpartition("Unrecognised instruction")[2])
-        return Verdict("unchecked", f"Valgrind cannot decode an instruction{place}", error.errors)
+        return Verdict("unchecked", f"{UNDECODABLE}{place}", error.errors)
     raise error
 
 
 def check_with_valgrind(build: Build, limits: Limits, cache: Cache) -> Verdict:
     if not (valgrind := shutil.which("valgrind")):
         return Verdict("unchecked", "Valgrind is not installed")
-    requests = secret_requests(build)
+    requests = [_TEST, *(f"secret-vector {call}" for call in hard_calls(build))]
 
     def judge() -> dict[str, str]:
         with cache.scratch() as directory:

@@ -179,6 +179,7 @@ int watched_call(const Function *function, Buffer *const *arguments, int overlap
     }
     set_frame(&frame, function, pointers, arguments);
     running = function;
+    trace_enter();
     int result = enter(function, frame.words);
     running = NULL;
     for (int i = count - 1; i >= 0; i--) {

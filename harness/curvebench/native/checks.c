@@ -167,3 +167,50 @@ void serve_secret_vector(void) {
     read_inputs(function, vector);
     call_on_junk(function, vector, NO_OVERLAP);
 }
+
+enum { TRACED_MESSAGE_BYTES = 59 };
+
+/* Odd trials complement the keys. Even ones draw new keys and, unless the inputs are given, other secrets. */
+static void change_secrets(const Function *function, uint64_t trial, int inputs_given) {
+    static Buffer fresh[MAX_PARAMETERS];
+    operation_inputs(function, TRACED_MESSAGE_BYTES, BUFFERS(&fresh[0], &fresh[1], &fresh[2], &fresh[3]));
+    for (int i = 0; i < function->count; i++) {
+        Role role = function->parameters[i].role;
+        if (trial % 2 == 0 && role >= (inputs_given ? ROLE_KEY : ROLE_SECRET)) {
+            assign(vector[i], &fresh[i]);
+        }
+        for (size_t j = 0; trial % 2 && role == ROLE_KEY && j < vector[i]->length; j++) {
+            vector[i]->bytes[j] ^= 0xff;
+        }
+    }
+}
+
+/* trace TRIALS VARY INPUTS_GIVEN FUNCTION [INPUT...]: without VARY every trial is the same, as a control. */
+void serve_trace(void) {
+    extern unsigned long long randombytes_calls;
+    const uint64_t trials = next_number(), vary = next_number(), inputs_given = next_number();
+    const Function *function = next_function();
+    quick_state |= 1;
+    operation_inputs(function, TRACED_MESSAGE_BYTES, vector);
+    if (inputs_given) {
+        read_inputs(function, vector);
+    }
+    /* One call first, so that whatever happens only once is over. */
+    const unsigned long long earlier_calls = randombytes_calls;
+    call_on_junk(function, vector, NO_OVERLAP);
+    int has_secret = randombytes_calls != earlier_calls;
+    for (int i = 0; i < function->count; i++) {
+        has_secret |= function->parameters[i].role >= ROLE_SECRET;
+    }
+    const uint64_t first_state = quick_state;
+    for (uint64_t trial = 0; has_secret && trial < trials; trial++) {
+        if (!vary) {
+            quick_state = first_state;
+        } else if (trial > 0) {
+            change_secrets(function, trial, (int)inputs_given);
+        }
+        tracing = trial ? COMPARING : RECORDING;
+        call_on_junk(function, vector, NO_OVERLAP);
+        tracing = NOT_TRACING;
+    }
+}

@@ -79,6 +79,7 @@ void serve_further(void);
 void serve_vector(void);
 void serve_secret_test(void);
 void serve_secret_vector(void);
+void serve_trace(void);
 
 /* secrets.c: Valgrind. */
 extern int tracking_secrets;
@@ -86,6 +87,14 @@ int under_valgrind(void);
 void mark_secret(const void *bytes, size_t length);
 void mark_public(const void *bytes, size_t length);
 int emulate_cpu_query(int signal_number, void *context);
+
+/* trace.c: single-stepping. */
+typedef enum { NOT_TRACING, RECORDING, COMPARING } TraceRole;
+extern TraceRole tracing;
+void trace_enter(void); /* stepping lasts as long as `running` is set */
+void trace_declassified(const uint8_t *bytes, size_t length);
+void serve_start_tracing(void);
+void serve_traced_sites(void);
 
 /* counter.c and timing.c. */
 void serve_counters(void);

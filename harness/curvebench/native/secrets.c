@@ -32,6 +32,7 @@ void mark_public(const void *bytes, size_t length) {
 
 void crypto_declassify(const void *bytes, unsigned long long length) {
     mark_public(bytes, length);
+    trace_declassified(bytes, length);
 }
 
 #ifdef __x86_64__

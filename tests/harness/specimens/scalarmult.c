@@ -26,12 +26,19 @@ static void branch_on(unsigned char secret) {
 }
 
 static void leak(const unsigned char *n, const unsigned char *p) {
+#ifdef UNDECODABLE
+    __asm__ volatile("vpclmulqdq $0, %%ymm0, %%ymm0, %%ymm0; vzeroupper" ::: "xmm0");
+#endif
 #if defined SECRET_BRANCH
     branch_on(n[0]);
 #elif defined SECRET_INDEX
     sink = table[n[0]];
 #elif defined DECLASSIFIED_BRANCH
     unsigned char flag = p[0];
+    crypto_declassify(&flag, 1);
+    branch_on(flag);
+#elif defined DECLASSIFIED_BRANCH_ON_KEY
+    unsigned char flag = n[0];
     crypto_declassify(&flag, 1);
     branch_on(flag);
 #elif defined LEAK_ON_HARD_POINT
@@ -49,9 +56,26 @@ static void leak(const unsigned char *n, const unsigned char *p) {
     if ((b & bit_ADX) && (a & 1)) {
         branch_on(n[0]);
     }
-#elif defined UNDECODABLE
-    __asm__ volatile("xlatb" : : "b"(table), "a"(0));
-    branch_on(n[0]);
+#elif defined SECRET_DIVIDEND
+    static volatile unsigned divisor = 3;
+    sink = (unsigned char)((1000U + n[0]) / divisor);
+#elif defined SECRET_DIVISOR
+    static volatile unsigned divisor;
+    unsigned quotient = 100000, remainder = 0;
+    divisor = n[0] + 1U;
+    __asm__ volatile("divl %2" : "+a"(quotient), "+d"(remainder) : "m"(divisor));
+#elif defined PUBLIC_DIVISION
+    static volatile unsigned dividend = 1000, divisor = 7;
+    sink = (unsigned char)(dividend / divisor);
+#elif defined SECRET_GATHER
+    __asm__ volatile(
+        "vmovd %0, %%xmm1; vpcmpeqd %%xmm2, %%xmm2, %%xmm2; vpgatherdd %%xmm2, (%1,%%xmm1), %%xmm0"
+        :
+        : "r"(n[0] % 128), "r"(table)
+        : "xmm0", "xmm1", "xmm2");
+#elif defined RESTLESS
+    static unsigned calls;
+    sink = table[calls++ % 256];
 #elif defined UNINITIALISED
     unsigned char *volatile junk = malloc(1);
     branch_on(*junk);
