@@ -37,8 +37,8 @@ class QuadLadderFormulas:
             products, squares = (second * first * duals).carry(), (chosen.square() * duals).carry()
             total = _hadamard(products).square() * difference
             return QuadRungs((_hadamard(squares).square() * weights).carry(), total.carry())
-        weighted = (chosen * chosen.constant(*duals)).carry()
+        weighted = chosen.scaled(*duals)
         products, squares = (weighted * second.replace_if(swap, first)).carry(), (weighted * chosen).carry()
         total = _hadamard(products).square() * difference
-        twice = _hadamard(squares).square() * chosen.constant(*weights)
+        twice = _hadamard(squares).square().scaled(*weights)
         return QuadRungs(twice.carry(), total.carry())

@@ -114,6 +114,10 @@ class Radix:
         # The terms that are too fine for their limb cancel: the columns are those of the schoolbook product.
         return tuple(limb.known_multiple_of(self.stored_range(k).grain) for k, limb in enumerate(limbs))
 
+    def multiply_rows(self, a: Limbs, rows: Sequence[Limbs]) -> Limbs:
+        """The product, uncarried, where row k is the other factor times 2^(42k) already."""
+        return self._limbs(self._accumulate(None, a, rows))
+
     def multiply_complex(self, a: tuple[Limbs, Limbs], b: tuple[Limbs, Limbs]) -> tuple[Limbs, Limbs]:
         """The product in F_p(i), uncarried, from three products. Both parts go on from the first."""
         (a_real, a_imaginary), (b_real, b_imaginary) = a, b
@@ -126,9 +130,15 @@ class Radix:
 
     def square(self, a: Limbs) -> Limbs:
         """The square, uncarried."""
-        if not self.has_small_c:
-            return self.multiply(a, a)
         columns = [ProductSum(-self.first)] * self.count
+        if not self.has_small_c:
+            if self.count != 3:
+                return self.multiply(a, a)
+            # The last limb takes every term that wraps, so six products do.
+            twice = a[1].times(2)
+            wrapped = self.shifted((a[0].times(2), twice, a[2]), 2)
+            pairs = zip(columns, ((a[0], a[0]), (a[0], twice), (a[1], a[1])), wrapped, strict=True)
+            return self._limbs([column.plus(*pair).plus(a[2], limb) for column, pair, limb in pairs])
         for k in range(self.count):
             for i, j in ((i, (k - i) % self.count) for i in range(self.count)):
                 if i <= j:

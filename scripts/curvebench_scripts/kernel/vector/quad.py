@@ -8,7 +8,7 @@ from operator import mul
 from curvebench_scripts.kernel.formula import Pair
 from curvebench_scripts.kernel.vector import exact
 from curvebench_scripts.kernel.vector.exact import LANES, Code, Vector
-from curvebench_scripts.kernel.vector.limbs import Limbs, Radix
+from curvebench_scripts.kernel.vector.limbs import WIDTH, Limbs, Radix
 from curvebench_scripts.machine.code import Register
 
 Weights = tuple[int, ...]
@@ -107,6 +107,14 @@ class Quad:
         weights = _product(self.weights, other.weights)
         return self._described(
             "product", lambda: self.radix.multiply(self.unweighted, other.unweighted), weights
+        )
+
+    def scaled(self, *factors: int) -> "Quad":
+        """The products with any four constants, uncarried."""
+        shifts = range(0, WIDTH * self.radix.count, WIDTH)
+        rows = [self.constant(*(factor << shift for factor in factors)).unweighted for shift in shifts]
+        return self._described(
+            "product", lambda: self.radix.multiply_rows(self.unweighted, rows), self.weights
         )
 
     def square(self) -> "Quad":
