@@ -97,7 +97,7 @@ def _add_aligned(p: Affine | Point, other: Affine, z: Element, w: Element) -> tu
     return Point(*_finish(p, ac, q, r), z, w, ww), p
 
 
-def add_mixed(p: Point, other: Affine) -> tuple[Point, Affine]:
+def _add_mixed(p: Point, other: Affine) -> tuple[Point, Affine]:
     """The sum, and p again with its z and w."""
     return _add_aligned(p, _Scale(p.z, p.w)(other), p.z, p.w)
 
@@ -109,12 +109,12 @@ def point_start(p: Affine, negate: Flag) -> Point:
 
 def point_add(p: Point, q: Affine, negate: Flag) -> Point:
     """mADD: p + q, or p - q."""
-    return add_mixed(p, signed(q, negate))[0]
+    return _add_mixed(p, signed(q, negate))[0]
 
 
 def point_double_add(p: Point, q: Affine, negate: Flag) -> Point:
     """mDBLADD: (p + q) + p, or (p - q) + p."""
-    total, aligned = add_mixed(p, signed(q, negate))
+    total, aligned = _add_mixed(p, signed(q, negate))
     return _add_aligned(total, aligned, total.z, total.w)[0]
 
 

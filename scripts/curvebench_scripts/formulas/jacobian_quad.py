@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from curvebench_scripts.formulas.jacobian import Affine, Point, add_mixed
+from curvebench_scripts.formulas.jacobian import point_add
 from curvebench_scripts.kernel.vector.backend import Bits
 from curvebench_scripts.kernel.vector.lanewise import lanewise
 from curvebench_scripts.kernel.vector.quad import Quad
@@ -30,10 +30,6 @@ class FourEntries(NamedTuple):
     t: Quad
 
 
-def _sum(p: Point, q: Affine) -> Point:
-    return add_mixed(p, q)[0]
-
-
 @dataclass(frozen=True)
 class JacobianCombQuadFormulas:
     """For tables of 2^index_bits entries, and the digits of arith/comb_lanes.h."""
@@ -51,4 +47,4 @@ class JacobianCombQuadFormulas:
         """p, negated where the digit's sign is set, plus the entry."""
         w = p.w.negate_if(digits.take(), 0, 1, 2, 3)  # That negates both s and t.
         entry = table.lookup(digits.take_many(self.index_bits - 2), digits.register)
-        return FourPoints(*lanewise(_sum, (*p[:5], w, w), entry)[:6])  # The addition does not read ww.
+        return FourPoints(*lanewise(point_add, (*p[:5], w, w), entry)[:6])  # The addition does not read ww.

@@ -135,9 +135,9 @@ class Radix:
             if self.count != 3:
                 return self.multiply(a, a)
             # The last limb takes every term that wraps, so six products do.
-            twice = a[1].times(2)
-            wrapped = self.shifted((a[0].times(2), twice, a[2]), 2)
-            pairs = zip(columns, ((a[0], a[0]), (a[0], twice), (a[1], a[1])), wrapped, strict=True)
+            doubled = a[1].times(2)
+            wrapped = self.shifted((a[0].times(2), doubled, a[2]), 2)
+            pairs = zip(columns, ((a[0], a[0]), (a[0], doubled), (a[1], a[1])), wrapped, strict=True)
             return self._limbs([column.plus(*pair).plus(a[2], limb) for column, pair, limb in pairs])
         for k in range(self.count):
             for i, j in ((i, (k - i) % self.count) for i in range(self.count)):
