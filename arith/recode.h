@@ -22,11 +22,14 @@ INLINE uint64_t window_of(const uint64_t a[PART_WORDS], unsigned window) {
     return a[position / 64] >> position % 64 & ((1 << WINDOW_BITS) - 1);
 }
 
-INLINE void recode(column out[WINDOWS], const sub_scalars *k) {
+// The same for all windows at once. A window of `negative` is 1 or 0; that of digits[0] is its digit div 2,
+// below a bit to ignore.
+INLINE void recode_words(uint64_t digits[DIMENSION][PART_WORDS], uint64_t negative[PART_WORDS],
+                         const sub_scalars *k) {
     static const uint64_t lower_windows[PART_WORDS] =
         LOWER_WINDOWS; // The lowest bit of each but the top one.
     const uint64_t all_ones = (1 << WINDOW_BITS) - 1;
-    uint64_t negative[PART_WORDS], flips[PART_WORDS], digits[DIMENSION][PART_WORDS];
+    uint64_t flips[PART_WORDS];
 
     // An odd k is the sum of +-2^e, with the signs given by the bits of k div 2 and a leading 1.
     words_shift_right(negative, k->magnitude[0], WINDOW_BITS, PART_WORDS);
@@ -42,9 +45,13 @@ INLINE void recode(column out[WINDOWS], const sub_scalars *k) {
         for (int i = 0; i < PART_WORDS; i++)
             digits[j][i] ^= flips[i];
     }
+}
 
+INLINE void recode(column out[WINDOWS], const sub_scalars *k) {
+    uint64_t digits[DIMENSION][PART_WORDS], negative[PART_WORDS];
+    recode_words(digits, negative, k);
     for (int i = 0; i < WINDOWS; i++) {
-        uint64_t index = window_of(digits[0], i) & all_ones >> 1;
+        uint64_t index = window_of(digits[0], i) % (1 << (WINDOW_BITS - 1));
         UNROLLED for (int j = 1; j < DIMENSION; j++) index |= window_of(digits[j], i)
                                                               << (WINDOW_BITS * j - 1);
         out[i] = (column){(uint8_t)index, (uint8_t)window_of(negative, i)};

@@ -63,6 +63,7 @@ vpermps %ymm12,%ymm0,%ymm12
 vmovdqu %ymm3,(%rdi)
 vmovdqu .Lconstants+32(%rip),%ymm10
 vmovdqu %ymm10,544(%rdi)
+// complex product: limbs up to 2^3.5
 vaddpd %ymm13,%ymm3,%ymm8
 vpermps 544(%rsi),%ymm0,%ymm11
 vmovdqu %ymm3,(%rsp)
@@ -419,6 +420,7 @@ vblendvpd %ymm1,%ymm9,%ymm8,%ymm8
 vpermps 256(%rax),%ymm0,%ymm9
 vblendvpd %ymm1,%ymm6,%ymm9,%ymm9
 vxorpd (%rsi),%ymm5,%ymm6
+// complex product: limbs up to 2^3.5
 vmovdqu %ymm5,128(%rsp)
 vaddpd %ymm4,%ymm6,%ymm5
 vmovdqu %ymm6,160(%rsp)
@@ -677,6 +679,7 @@ vfmsub132pd .Lconstants+160(%rip),%ymm11,%ymm7
 vaddpd %ymm3,%ymm8,%ymm8
 vfnmsub231pd %ymm1,%ymm15,%ymm6
 vaddpd %ymm6,%ymm2,%ymm2
+// complex product: limbs up to 2^3.5
 vmovdqu 192(%rsi),%ymm6
 vaddpd 288(%rsi),%ymm6,%ymm1
 vfmadd231pd .Lconstants+192(%rip),%ymm8,%ymm7
@@ -922,6 +925,7 @@ vmovdqu %ymm7,%ymm9
 vfmadd231pd %ymm6,%ymm1,%ymm9
 vsubpd %ymm7,%ymm9,%ymm7
 vaddpd %ymm5,%ymm14,%ymm14
+// complex product: limbs up to 2^4.8
 vmovdqu 512(%rsp),%ymm5
 vaddpd 192(%rsp),%ymm5,%ymm5
 vmulpd %ymm4,%ymm2,%ymm10
@@ -1169,6 +1173,7 @@ vfmadd231pd %ymm4,%ymm9,%ymm3
 vmovdqu %ymm7,1056(%rsp)
 vmovdqu .Lconstants+192(%rip),%ymm7
 vfmadd231pd %ymm0,%ymm7,%ymm12
+// complex product: limbs up to 2^3.5
 vaddpd %ymm14,%ymm11,%ymm0
 vmovdqu 768(%rsp),%ymm9
 vfmadd213pd %ymm5,%ymm0,%ymm9
@@ -1488,6 +1493,7 @@ vmovdqu %ymm3,1024(%rsp)
 vmovdqu 416(%rsi),%ymm3
 vmovdqu %ymm7,448(%rsp)
 vsubpd %ymm14,%ymm3,%ymm7
+// complex product: limbs up to 2^4.0
 vmovdqu 64(%rsp),%ymm3
 vaddpd 320(%rsp),%ymm3,%ymm3
 vaddpd %ymm10,%ymm4,%ymm4
@@ -1693,6 +1699,7 @@ vfmsub231pd %ymm7,%ymm13,%ymm1
 vmovdqu .Lconstants+96(%rip),%ymm7
 vsubpd %ymm7,%ymm14,%ymm14
 vfmsub231pd %ymm8,%ymm3,%ymm2
+// complex product: limbs up to 2^4.7
 vmovdqu 448(%rsp),%ymm3
 vaddpd 1184(%rsp),%ymm3,%ymm8
 vsubpd %ymm12,%ymm9,%ymm12
@@ -1915,6 +1922,7 @@ vfmadd231pd %ymm8,%ymm13,%ymm6
 vmovdqu 32(%rsp),%ymm8
 vmovdqu 192(%rsp),%ymm14
 vfmadd213pd %ymm9,%ymm8,%ymm14
+// complex product: limbs up to 2^4.0
 vmovdqu .Lconstants+64(%rip),%ymm0
 vmulpd %ymm0,%ymm8,%ymm2
 vsubpd %ymm9,%ymm11,%ymm13
@@ -2130,6 +2138,7 @@ vaddpd %ymm10,%ymm0,%ymm0
 vfmsub231pd %ymm14,%ymm15,%ymm7
 vmovdqu .Lconstants+160(%rip),%ymm10
 vfmsub213pd .Lconstants+128(%rip),%ymm10,%ymm3
+// complex product: limbs up to 2^3.5
 vmovdqu 128(%rsp),%ymm8
 vmovdqu %ymm14,448(%rsp)
 vmovdqu .Lconstants+96(%rip),%ymm14
@@ -2504,6 +2513,7 @@ vmovdqu 32(%rax),%ymm13
 vshufpd $15,%ymm6,%ymm13,%ymm14
 vshufpd $15,%ymm0,%ymm1,%ymm15
 vshufpd $0,%ymm6,%ymm13,%ymm0
+// complex product: limbs up to 2^3.5
 vmovdqu 96(%rsi),%ymm6
 vmovdqu %ymm7,(%rsp)
 vaddpd %ymm6,%ymm8,%ymm7
@@ -2829,6 +2839,7 @@ vpermpd $126,%ymm0,%ymm8
 vpermpd $36,%ymm12,%ymm12
 vaddpd %ymm3,%ymm12,%ymm4
 vpermpd $126,%ymm7,%ymm7
+// complex product: limbs up to 2^3.5
 vaddpd %ymm15,%ymm6,%ymm11
 vmovdqu %ymm12,32(%rsp)
 vmovdqu .Lconstants+96(%rip),%ymm12
@@ -3265,6 +3276,7 @@ vfmadd231pd .Lconstants+224(%rip),%ymm13,%ymm0
 vpermpd $30,%ymm11,%ymm13
 vfmadd231pd .Lconstants+0(%rip),%ymm1,%ymm7
 vpermpd $30,%ymm7,%ymm12
+// complex product: limbs up to 2^3.5
 vaddpd %ymm12,%ymm13,%ymm8
 vmovdqu .Lconstants+96(%rip),%ymm4
 vmovdqu %ymm4,%ymm9
@@ -3809,6 +3821,7 @@ vpermpd $94,%ymm4,%ymm8
 vpermpd $94,%ymm3,%ymm6
 vfmadd231pd %ymm7,%ymm11,%ymm13
 vroundpd $8,%ymm13,%ymm7
+// complex product: limbs up to 2^3.5
 vaddpd %ymm6,%ymm8,%ymm11
 vsubpd %ymm0,%ymm1,%ymm1
 vroundpd $8,%ymm12,%ymm0
@@ -4243,6 +4256,7 @@ vaddpd %ymm7,%ymm12,%ymm3
 vpermpd $30,%ymm5,%ymm10
 vsubpd %ymm12,%ymm7,%ymm11
 vpermpd $30,%ymm14,%ymm9
+// complex product: limbs up to 2^3.5
 vmovdqu %ymm13,256(%rsp)
 vaddpd %ymm15,%ymm10,%ymm13
 vmovdqu %ymm3,96(%rsp)
@@ -4574,6 +4588,7 @@ vmulpd %ymm9,%ymm8,%ymm9
 vmovdqu %ymm6,544(%rsp)
 vsubpd %ymm3,%ymm5,%ymm6
 vfmsub231pd %ymm0,%ymm4,%ymm6
+// complex product: limbs up to 2^6.7
 vmovdqu %ymm13,576(%rsp)
 vaddpd %ymm15,%ymm13,%ymm13
 vaddpd %ymm12,%ymm2,%ymm2
@@ -4851,6 +4866,7 @@ vfmadd231pd %ymm14,%ymm7,%ymm15
 vpermpd $126,%ymm15,%ymm11
 vfmadd231pd %ymm14,%ymm10,%ymm12
 vpermpd $126,%ymm12,%ymm3
+// complex product: limbs up to 2^3.5
 vaddpd %ymm11,%ymm3,%ymm9
 vsubpd %ymm1,%ymm0,%ymm0
 vmovdqu 32(%rsp),%ymm14

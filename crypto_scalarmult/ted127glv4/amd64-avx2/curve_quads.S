@@ -202,6 +202,7 @@ vfmadd213pd %ymm10,%ymm5,%ymm7
 vmovdqu %ymm5,128(%rsp)
 vmovdqu %ymm6,%ymm5
 vfmadd231pd %ymm14,%ymm12,%ymm5
+// complex product: limbs up to 2^3.5
 vmovdqu %ymm3,160(%rsp)
 vaddpd %ymm2,%ymm3,%ymm3
 vfmsub231pd .Lconstants+128(%rip),%ymm0,%ymm12
@@ -571,6 +572,7 @@ vmovdqu %ymm2,448(%rsp)
 vpermps 1664(%rax),%ymm0,%ymm2
 vsubpd %ymm12,%ymm3,%ymm3
 vblendvpd %ymm1,%ymm10,%ymm7,%ymm7
+// complex product: limbs up to 2^4.1
 vaddpd 32(%rsp),%ymm9,%ymm10
 vmovdqu %ymm9,480(%rsp)
 vpermps 1760(%rax),%ymm0,%ymm9
@@ -885,6 +887,7 @@ vfmsub213pd %ymm0,%ymm15,%ymm5
 vmovdqu 224(%rsp),%ymm4
 vaddpd 640(%rsp),%ymm4,%ymm4
 vsubpd %ymm3,%ymm7,%ymm7
+// complex product: limbs up to 2^4.1
 vmovdqu 352(%rsp),%ymm3
 vaddpd (%rsp),%ymm3,%ymm3
 vfmsub231pd %ymm12,%ymm6,%ymm7
@@ -1156,6 +1159,7 @@ vmovdqu .Lconstants+320(%rip),%ymm14
 vfmadd231pd (%rsp),%ymm14,%ymm9
 vaddpd 1024(%rsp),%ymm2,%ymm4
 vxorpd 576(%rsi),%ymm1,%ymm0
+// complex product: limbs up to 2^3.6
 vmovdqu %ymm4,(%rsp)
 vaddpd %ymm10,%ymm0,%ymm4
 vmovdqu %ymm2,32(%rsp)
@@ -1397,6 +1401,7 @@ vfmadd231pd %ymm4,%ymm2,%ymm8
 vsubpd %ymm0,%ymm8,%ymm0
 vfmsub231pd %ymm4,%ymm2,%ymm0
 vaddpd 896(%rsp),%ymm14,%ymm14
+// complex product: limbs up to 2^4.0
 vmovdqu %ymm1,896(%rsp)
 vaddpd %ymm7,%ymm1,%ymm1
 vmovdqu %ymm7,224(%rsp)
@@ -1725,6 +1730,7 @@ vfmadd231pd %ymm9,%ymm0,%ymm10
 vaddpd %ymm11,%ymm13,%ymm13
 vsubpd %ymm2,%ymm10,%ymm2
 vfmsub231pd %ymm9,%ymm0,%ymm2
+// complex product: limbs up to 2^4.7
 vmovdqu 480(%rsp),%ymm11
 vaddpd 64(%rsp),%ymm11,%ymm11
 vsubpd %ymm8,%ymm4,%ymm8
@@ -1903,6 +1909,7 @@ vfmsub132pd .Lconstants+256(%rip),%ymm8,%ymm10
 vmovdqu %ymm11,1280(%rsp)
 vroundpd $8,1152(%rsp),%ymm11
 vfmsub132pd .Lconstants+256(%rip),%ymm8,%ymm4
+// complex product: limbs up to 2^4.1
 vmovdqu %ymm0,736(%rsp)
 vmovdqu 1088(%rsp),%ymm0
 vfmadd213pd %ymm12,%ymm2,%ymm0
@@ -2312,6 +2319,7 @@ vfmsub231pd %ymm14,%ymm12,%ymm4
 vmovdqu 960(%rsp),%ymm14
 vmovdqu %ymm8,%ymm9
 vfmadd231pd %ymm14,%ymm1,%ymm9
+// complex product: limbs up to 2^3.5
 vmovdqu 928(%rsp),%ymm11
 vfmadd213pd %ymm3,%ymm12,%ymm11
 vsubpd %ymm8,%ymm9,%ymm8
@@ -2612,6 +2620,7 @@ vfmadd231pd %ymm6,%ymm10,%ymm8
 vmovdqu .Lconstants+32(%rip),%ymm12
 vmovdqu .Lconstants+448(%rip),%ymm13
 vfmadd231pd %ymm12,%ymm11,%ymm13
+// complex product: limbs up to 2^2.5
 vaddpd %ymm1,%ymm5,%ymm14
 vmovdqu .Lconstants+192(%rip),%ymm15
 vmovdqu %ymm10,(%rsp)
@@ -2888,6 +2897,7 @@ vfmadd231pd %ymm3,%ymm9,%ymm2
 vmovdqu 128(%rsi),%ymm3
 vpermilpd $5,%ymm3,%ymm10
 vfmadd213pd (%rsi),%ymm9,%ymm4
+// complex product: limbs up to 2^4.1
 vaddpd %ymm2,%ymm4,%ymm11
 vfmadd231pd %ymm8,%ymm9,%ymm7
 vmovdqu .Lconstants+192(%rip),%ymm8
@@ -3173,6 +3183,7 @@ vpermpd $36,%ymm6,%ymm1
 vpermpd $36,%ymm11,%ymm10
 vpermpd $36,%ymm8,%ymm8
 vpermpd $126,%ymm6,%ymm6
+// complex product: limbs up to 2^3.5
 vmovdqu %ymm3,160(%rsp)
 vaddpd %ymm9,%ymm10,%ymm3
 vpermpd $126,%ymm11,%ymm11
@@ -3692,6 +3703,7 @@ vmovdqu .Lconstants+160(%rip),%ymm12
 vfmadd231pd %ymm10,%ymm8,%ymm12
 vmovdqu %ymm14,128(%rsp)
 vpermpd $30,%ymm9,%ymm14
+// complex product: limbs up to 2^3.5
 vmovdqu %ymm8,160(%rsp)
 vaddpd %ymm14,%ymm6,%ymm8
 vmovdqu %ymm14,192(%rsp)
@@ -4302,6 +4314,7 @@ vmovdqu .Lconstants+128(%rip),%ymm12
 vfmadd213pd %ymm8,%ymm2,%ymm12
 vmovdqu %ymm11,192(%rsp)
 vpermpd $30,%ymm2,%ymm11
+// complex product: limbs up to 2^3.5
 vmovdqu %ymm15,64(%rsp)
 vaddpd %ymm4,%ymm15,%ymm15
 vfmadd231pd %ymm1,%ymm0,%ymm9
@@ -4605,6 +4618,7 @@ vblendvpd %ymm7,1440(%rsi),%ymm10,%ymm10
 vmovdqu 864(%rsi),%ymm14
 vblendvpd %ymm7,1056(%rsi),%ymm14,%ymm14
 vblendvpd %ymm5,%ymm10,%ymm14,%ymm14
+// complex product: limbs up to 2^7.8
 vaddpd %ymm13,%ymm6,%ymm10
 vmovdqu 1152(%rsi),%ymm9
 vblendvpd %ymm7,1344(%rsi),%ymm9,%ymm9
@@ -4891,6 +4905,7 @@ vpermpd $126,%ymm11,%ymm9
 vpermpd $126,%ymm15,%ymm4
 vsubpd %ymm10,%ymm12,%ymm12
 vpermpd $126,%ymm13,%ymm10
+// complex product: limbs up to 2^3.5
 vaddpd %ymm14,%ymm9,%ymm0
 vmovdqu .Lconstants+192(%rip),%ymm1
 vfmadd231pd %ymm11,%ymm0,%ymm1

@@ -30,6 +30,11 @@ def _parts(factors: Sequence[int | Pair]) -> tuple[Weights, Weights]:
     return reals, imaginaries
 
 
+def _describe(name: str, start: int, limbs: Limbs) -> None:
+    bound = max(lane.bound for limb in limbs for lane in limb.ranges)
+    limbs[0].code.describe(start, f"{name}: limbs up to 2^{log2(bound):.1f}")
+
+
 @dataclass(frozen=True)
 class Mask:
     """A secret bit for each lane, at the top of its 64 bits."""
@@ -75,8 +80,7 @@ class Quad:
     def _described(self, name: str, compute: Callable[[], Limbs], weights: Weights = _ONES) -> "Quad":
         start = len(self.code.body)
         limbs = compute()
-        bound = max(lane.bound for limb in limbs for lane in limb.ranges)
-        self.code.describe(start, f"{name}: limbs up to 2^{log2(bound):.1f}")
+        _describe(name, start, limbs)
         return Quad(self.radix, limbs, weights)
 
     def constant(self, *values: int) -> "Quad":
@@ -210,7 +214,10 @@ class ComplexQuad:
             return self._each(lambda part: part * other)
         (a, our_weights), (b, their_weights) = self._unweighted(), other._unweighted()
         radix, weights = self.real.radix, _product(our_weights, their_weights)
-        return ComplexQuad(*(Quad(radix, part, weights) for part in radix.multiply_complex(a, b)))
+        start = len(self.real.code.body)
+        real, imaginary = radix.multiply_complex(a, b)
+        _describe("complex product", start, real + imaginary)
+        return ComplexQuad(Quad(radix, real, weights), Quad(radix, imaginary, weights))
 
     def times_i(self) -> "ComplexQuad":
         """The products with i, which cost nothing."""
