@@ -12,7 +12,8 @@ REGRESS ?=
 
 bench: .venv/run.stamp
 	$(PYTHON) scripts/project/peers.py --optional
-	$(BIN)/curvebench run $(BENCH)
+	@mkdir -p build
+	$(BIN)/curvebench run $(BENCH) --page build/bench.html
 
 sweep: .venv/run.stamp
 	$(PYTHON) scripts/project/peers.py --optional

@@ -42,6 +42,15 @@ SELECT id FROM (
     FROM results JOIN runs ON runs.id = run)
 WHERE age = 1
 """
+_HISTORY = """
+SELECT id FROM results WHERE run IN (
+    SELECT id FROM (
+        SELECT id, dense_rank() OVER (
+            PARTITION BY host
+            ORDER BY julianday(json_extract(facts, '$.committed')) DESC, json_extract(facts, '$.commit')) AS age
+        FROM runs WHERE json_type(facts, '$.steps') IS NOT NULL)
+    WHERE age <= {commits:d})
+"""
 
 # The result, the metric and the message length that a sample belongs to.
 OwnedSample = tuple[Result, str, int | None, Sample]
@@ -154,7 +163,14 @@ class Store:
 
     def runs(self, latest: bool = False) -> list[Run]:
         """Oldest first. With `latest`, each implementation appears only in its newest run on each host."""
-        chosen = _LATEST if latest else "SELECT id FROM results"
+        return self._runs_of(_LATEST if latest else "SELECT id FROM results")
+
+    def history(self, commits: int) -> list[Run]:
+        """The runs that `history` stored for the newest `commits` on each host."""
+        return self._runs_of(_HISTORY.format(commits=commits))
+
+    def _runs_of(self, chosen: str) -> list[Run]:
+        """`chosen` is a query for the ids of results."""
         results: dict[int, Result] = {}
         with self.transaction(write=False) as database:
             runs = {

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from tabulate import tabulate
 
 from curvebench.results import Row
-from curvebench_reports.terminal import COUNTERS, compiler_labels, path, plain, table
+from curvebench_reports.document import Document, Notes, plain, table
+from curvebench_reports.labels import COUNTERS, compiler_labels, marked_path, path
 
 _WORST_FIRST = (
     "broken",
@@ -34,6 +35,14 @@ class Page:
     headline: str
     tables: list[tuple[str, list[dict[str, str]]]]  # a title, and the lines by column
     notes: list[str]
+
+    def document(self) -> Document:
+        tables: Document = []
+        for title, lines in self.tables:
+            headers = list(lines[0]) if lines else []
+            right = [n for n, header in enumerate(headers) if header in _NUMERIC]
+            tables.append(table(headers, [list(line.values()) for line in lines], right, title))
+        return [*tables, Notes([*self.notes, self.headline])]
 
 
 def _tally(rows: Iterable[Row]) -> str:
@@ -90,7 +99,7 @@ def comparison_page(rows: Sequence[Row]) -> Page:
         rows if len(untouched) <= 10 else [row for row in rows if row["verdict"] not in ("identical", None)]
     )
     lines = [
-        {"implementation": path(row), "compiler": labels[row["compiler"]], "metric": _metric(row)}
+        {"implementation": marked_path(row), "compiler": labels[row["compiler"]], "metric": _metric(row)}
         | {"base": _figure(row, "cycles_at_base"), "head": _figure(row, "cycles")}
         | _judgement(row)
         | {"reason": row["reason"] or ""}
@@ -121,7 +130,8 @@ def history_page(rows: Sequence[Row]) -> Page:
     for row in rows:
         builds.setdefault((path(row), labels[row["compiler"]]), []).append(row)
     tables = []
-    for (name, compiler), own in builds.items():
+    for (_, compiler), own in builds.items():
+        name = marked_path(own[0])
         for metric in dict.fromkeys(filter(None, map(_metric, own))) or [""]:
             lines = [
                 {
@@ -141,16 +151,6 @@ def history_page(rows: Sequence[Row]) -> Page:
             "ratio: to the commit before. drift: to the last one that was slower or faster, else to the first."
         )
     return Page(_headline(rows), tables, notes)
-
-
-def as_text(page: Page) -> str:
-    parts = []
-    for title, lines in page.tables:
-        headers = list(lines[0]) if lines else []
-        right = [n for n, header in enumerate(headers) if header in _NUMERIC]
-        body = table(headers, [list(line.values()) for line in lines], right) if lines else ""
-        parts.append(f"{plain(title)}\n{body}")
-    return "\n".join([*parts, "".join(f"{plain(line)}\n" for line in [*page.notes, page.headline])])
 
 
 def _code(text: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from curvebench.results import Row
+from curvebench_reports.document import Document
 
 
 def as_json(rows: list[Row]) -> str:
@@ -31,9 +32,35 @@ def as_csv(rows: list[Row]) -> str:
     return text.getvalue()
 
 
-# None: each command lays out its own.
-FORMATS: dict[str, Callable[[list[Row]], str] | None] = {"table": None, "json": as_json, "csv": as_csv}
-_SUFFIXES = {".json": "json", ".csv": "csv"}
+FORMATS = ("table", "json", "csv", "markdown", "latex", "html")
+_SUFFIXES = {
+    ".json": "json",
+    ".csv": "csv",
+    ".md": "markdown",
+    ".tex": "latex",
+    ".html": "html",
+    ".htm": "html",
+}
+
+
+def render(rows: list[Row], layout: Callable[[list[Row]], Document], format_name: str) -> str:
+    """JSON and CSV hold the rows themselves; the other formats, the command's layout of them."""
+    match format_name:
+        case "json":
+            return as_json(rows)
+        case "csv":
+            return as_csv(rows)
+        case "html":
+            from curvebench_reports.page import as_html
+
+            return as_html(layout(rows))
+        case "latex":
+            from curvebench_reports.latex import as_latex
+
+            return as_latex(layout(rows))
+    from curvebench_reports.text import as_markdown, as_text
+
+    return (as_markdown if format_name == "markdown" else as_text)(layout(rows))
 
 
 def format_for(output: Path | None) -> str:

@@ -25,6 +25,8 @@ test)
     header sodium.h libsodium-dev
     ;;
 test-full)
+    program chromium chromium
+    kpsewhich booktabs.sty >/dev/null 2>&1 || missing="$missing texlive-latex-recommended"
     program ps procps
     program ssh openssh-client
     program sshd openssh-server

@@ -9,8 +9,9 @@ import pytest
 
 from curvebench.catalog import discover
 from curvebench.paths import builtin_tree
-from curvebench_reports.papers.comparison import Ours, as_text, compare, verdict
+from curvebench_reports.papers.comparison import Ours, as_document, compare, verdict
 from curvebench_reports.papers.published import PublishedRow, PublishedTable, published_tables
+from curvebench_reports.text import as_text
 
 
 def test_every_row_names_real_implementations_and_rows():
@@ -46,7 +47,7 @@ def test_a_method_that_was_not_timed_gets_no_ratio_and_says_why():
     found = {"old": Ours(50), "new": Ours(missing="a/b/c was not timed: this CPU lacks adx.")}
     rows = [row | {"cpu": "ours", "counter": "rdpmc"} for row in compare(table, found)]
     assert (rows[1]["claimed_low"], rows[1]["measured_ratio"], rows[1]["verdict"]) == (0.5, None, None)
-    assert "new: a/b/c was not timed: this CPU lacks adx." in as_text([table], rows)
+    assert "new: a/b/c was not timed: this CPU lacks adx." in as_text(as_document([table], rows))
 
 
 def papers(tmp_path, pattern):

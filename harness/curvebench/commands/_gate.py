@@ -19,8 +19,8 @@ from curvebench.gate.revisions import Revision, Revisions
 from curvebench.pipeline import new_run
 from curvebench.results import Row
 from curvebench.store import OwnedSample, Store
-from curvebench_reports.changes import Page, as_markdown, as_text
-from curvebench_reports.formats import FORMATS
+from curvebench_reports.changes import Page, as_markdown
+from curvebench_reports.formats import format_for
 
 
 def _positive(limit: float) -> Callable[[str], float]:
@@ -53,15 +53,6 @@ judging = _options.together(
     ),
     _options.building,
 )
-output = _options.together(
-    click.option(
-        "--format",
-        "format_name",
-        type=click.Choice([name for name in {**FORMATS, "markdown": None} if name != "supercop"]),
-        help="Default: by the suffix of -o, else table.",
-    ),
-    _options.destination,
-)
 optional_database = click.option(
     "--db", type=_options.FILE, help="Also store the head's figures and samples in this database."
 )
@@ -82,10 +73,10 @@ def open_gate(
 
 
 def show(rows: list[Row], page: Page, format_name: str | None, output: Path | None) -> None:
-    if format_name == "markdown" or (not format_name and output and output.suffix.lower() == ".md"):
+    if (format_name or format_for(output)) == "markdown":
         write(as_markdown(page), output)
     else:
-        emit(rows, lambda _: as_text(page), format_name, output)
+        emit(rows, lambda _: page.document(), format_name, output)
 
 
 def status_of(rows: Sequence[Row]) -> int:

@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from curvebench.results import Row
-from curvebench_reports.formats import FORMATS, format_for
+from curvebench_reports.document import Document
+from curvebench_reports.formats import format_for, render
 
 
 def write(content: str | bytes, output: Path | None) -> None:
@@ -27,8 +28,6 @@ def write(content: str | bytes, output: Path | None) -> None:
 
 
 def emit(
-    rows: list[Row], table: Callable[[list[Row]], str], format_name: str | None, output: Path | None
+    rows: list[Row], layout: Callable[[list[Row]], Document], format_name: str | None, output: Path | None
 ) -> None:
-    """`table` is the command's own layout for the terminal."""
-    render = FORMATS[format_name or format_for(output)] or table
-    write(render(rows), output)
+    write(render(rows, layout, format_name or format_for(output)), output)

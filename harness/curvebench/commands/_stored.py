@@ -9,7 +9,7 @@ from curvebench.results import Run
 from curvebench.rows import rows_of
 from curvebench.store import Store
 from curvebench_reports.supercop import as_records
-from curvebench_reports.terminal import rankings
+from curvebench_reports.tables import rankings
 
 
 def emit_runs(

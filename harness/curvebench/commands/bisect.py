@@ -21,7 +21,7 @@ from curvebench_reports.changes import bisection_page
 @_options.tree
 @_gate.judging
 @_gate.optional_database
-@_gate.output
+@_options.output
 def command(
     good: str,
     bad: str,

@@ -11,7 +11,7 @@ from curvebench.commands._building import chosen, conclude, open_pipeline
 from curvebench.commands._output import emit
 from curvebench.pipeline import new_run
 from curvebench.rows import rows_of
-from curvebench_reports.terminal import verdicts
+from curvebench_reports.tables import verdicts
 
 
 @click.command(help=__doc__)

@@ -12,7 +12,7 @@ from curvebench.commands import _options
 from curvebench.commands._building import chosen, conclude, open_pipeline
 from curvebench.commands._output import write
 from curvebench.errors import FINDING, OK
-from curvebench_reports.terminal import plain
+from curvebench_reports.document import plain
 
 
 def _obstacle(builds: Sequence[Build]) -> str | None:

@@ -19,7 +19,7 @@ from curvebench_reports.changes import comparison_page
 @_options.tree
 @_gate.judging
 @_gate.optional_database
-@_gate.output
+@_options.output
 @_options.verbose
 def command(
     patterns: tuple[str, ...],

@@ -13,16 +13,16 @@ from curvebench.commands._building import open_pipeline
 from curvebench.commands._output import emit
 from curvebench.errors import OK, UNUSABLE, UserError
 from curvebench.results import Row
-from curvebench_reports.terminal import table
+from curvebench_reports.document import Document, table
 
 
-def _table(rows: list[Row]) -> str:
+def _table(rows: list[Row]) -> Document:
     lines = []
     for row in rows:
         lines.append((row["topic"], row["status"], row["finding"]))
         if row["advice"]:
             lines.append(("", "", f"-> {row['advice']}"))
-    return table(("topic", "status", "finding"), lines)
+    return [table(("topic", "status", "finding"), lines)]
 
 
 @click.command(help=__doc__)

@@ -12,7 +12,8 @@ from curvebench.commands._output import write
 from curvebench.ebacs.contents import GOALS
 from curvebench.ebacs.submission import Entry, Submission
 from curvebench.errors import FINDING, OK, UserError
-from curvebench_reports.terminal import plain, table
+from curvebench_reports.document import plain, table
+from curvebench_reports.text import as_text
 
 
 def _summary(entry: Entry) -> tuple[object, ...]:
@@ -66,5 +67,7 @@ def command(
         return max(status, FINDING)
     write(submission.pack(), output)
     headers = ("implementation", "files", "compiler lines", "constant time")
-    click.echo(f"{table(headers, map(_summary, submission.entries), right=[1, 2])}\nWrote {output}.")
+    click.echo(
+        f"{as_text([table(headers, map(_summary, submission.entries), right=[1, 2])])}\nWrote {output}."
+    )
     return OK

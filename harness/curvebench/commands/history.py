@@ -18,7 +18,7 @@ from curvebench_reports.changes import history_page
 @_options.tree
 @_options.database
 @_gate.judging
-@_gate.output
+@_options.output
 def command(
     revisions: str,
     patterns: tuple[str, ...],

@@ -9,7 +9,7 @@ from curvebench.ebacs.importing import import_data
 from curvebench.errors import UserError
 from curvebench.merge import merge
 from curvebench.store import Store
-from curvebench_reports.terminal import plain
+from curvebench_reports.document import plain
 
 _SQLITE = b"SQLite format 3\0"
 

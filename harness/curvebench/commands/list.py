@@ -9,7 +9,7 @@ from curvebench.catalog import Implementation, choose, find_tree
 from curvebench.commands import _options
 from curvebench.commands._output import emit
 from curvebench.results import Row
-from curvebench_reports.terminal import listing
+from curvebench_reports.tables import listing
 
 
 def _row(implementation: Implementation) -> Row:

@@ -19,7 +19,7 @@ from curvebench.patterns import select
 from curvebench.pipeline import new_run
 from curvebench.rows import best_builds
 from curvebench.store import Store
-from curvebench_reports.papers.comparison import Ours, as_text, compare
+from curvebench_reports.papers.comparison import Ours, as_document, compare
 from curvebench_reports.papers.published import PublishedRow, published_tables
 
 
@@ -35,10 +35,13 @@ def _ours(row: PublishedRow, builds: dict[str, Build], cache: Cache) -> Ours:
             return Ours(missing=f"{path} was not timed: {builds[path].result.reason}.")
     build, threads = builds[row.ours], usable_threads(row.threads)
     cycles = _cycles(build, row.metric) - (_cycles(builds[row.less], row.metric) if row.less else 0)
+    bits = build.result.details.get("security_bits")
     if threads > 1:
-        return Ours(cycles * threaded_ratio(build, cache, threads), threads)
+        return Ours(cycles * threaded_ratio(build, cache, threads), threads, security_bits=bits)
     return Ours(
-        cycles, operations=operation_counts(build, cache) if row.operations and not row.modelled else {}
+        cycles,
+        security_bits=bits,
+        operations=operation_counts(build, cache) if row.operations and not row.modelled else {},
     )
 
 
@@ -71,5 +74,5 @@ def command(
         context = {"host": run.host, "cpu": run.facts.get("cpu"), "counter": run.facts.get("counter")}
         found = [{row.label: _ours(row, by_path, pipeline.cache) for row in table.rows} for table in tables]
     rows = [row | context for table, ours in zip(tables, found, strict=True) for row in compare(table, ours)]
-    emit(rows, partial(as_text, tables), format_name, output)
+    emit(rows, partial(as_document, tables), format_name, output)
     return conclude(builds, verbose)

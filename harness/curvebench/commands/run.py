@@ -9,8 +9,10 @@ from curvebench.catalog import find_tree
 from curvebench.commands import _options
 from curvebench.commands._building import chosen, conclude, open_pipeline
 from curvebench.commands._lengths import lengths
+from curvebench.commands._output import emit
 from curvebench.commands._stored import emit_runs
 from curvebench.pipeline import new_run
+from curvebench.rows import rows_of
 from curvebench.store import Store
 
 
@@ -21,6 +23,13 @@ from curvebench.store import Store
 @_options.building
 @lengths
 @_options.stored_output
+@click.option(
+    "--page",
+    type=_options.FILE,
+    callback=_options.writable,
+    metavar="PATH",
+    help="Also write the run's tables and plots there, as one HTML page.",
+)
 @_options.all_builds
 @_options.verbose
 def command(
@@ -29,6 +38,7 @@ def command(
     db: Path,
     format_name: str | None,
     output: Path | None,
+    page: Path | None,
     all_builds: bool,
     verbose: bool,
     **building: Any,
@@ -41,4 +51,10 @@ def command(
             run = new_run(tree, builds)
             pipeline.measure(run, builds, store)
     emit_runs([run], db, all_builds, format_name, output)
+    if page:
+        from curvebench_reports.overview import overview
+        from curvebench_reports.views import Report
+
+        emit(rows_of(run), lambda rows: overview(Report(rows)), "html", page)
+        click.echo(f"The tables and plots are in {page}", err=True)
     return conclude(builds, verbose)

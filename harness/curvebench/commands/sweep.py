@@ -20,7 +20,7 @@ from curvebench.sweep.cluster import run_cluster
 from curvebench.sweep.fleet import run_fleet
 from curvebench.sweep.job import pack
 from curvebench.sweep.state import Sweep, open_sweep
-from curvebench_reports.terminal import rankings
+from curvebench_reports.tables import rankings
 
 
 def _words(_context: click.Context, _parameter: click.Parameter, lines: tuple[str, ...]) -> list[str]:

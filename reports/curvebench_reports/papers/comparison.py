@@ -6,8 +6,10 @@ from itertools import groupby
 from math import log
 
 from curvebench.results import Row
+from curvebench_reports.document import Document, Heading, Notes
+from curvebench_reports.document import table as laid_out
+from curvebench_reports.labels import marked
 from curvebench_reports.papers.published import PublishedRow, PublishedTable
-from curvebench_reports.terminal import table as text_table
 
 _SHARE_THAT_HOLDS = 0.75  # Of the claimed gain, on a logarithmic scale.
 
@@ -19,6 +21,7 @@ class Ours:
     cycles: float | None = None
     threads: int = 1
     operations: Mapping[str, float] = field(default_factory=dict)
+    security_bits: int | None = None
     missing: str = ""  # Why there are no cycles.
 
 
@@ -77,6 +80,7 @@ def compare(table: PublishedTable, found: Mapping[str, Ours]) -> Iterator[Row]:
             or None,
             "their_unit": table.unit,
             "implementation": row.ours or None,
+            "security_bits": ours.security_bits,
             "cycles": ours.cycles and round(ours.cycles),
             "threads": ours.threads,
         }
@@ -89,7 +93,7 @@ def _number(value: float | None, form: str) -> str:
     return format(value, form) if value else ""
 
 
-def _section(table: PublishedTable, rows: list[Row]) -> str:
+def _section(table: PublishedTable, rows: list[Row]) -> Document:
     figures, claims, counts, notes = [], [], [], []
     firsts = (next(group) for _, group in groupby(rows, key=lambda row: row["method"]))
     for published, row in zip(table.rows, firsts, strict=True):
@@ -97,7 +101,13 @@ def _section(table: PublishedTable, rows: list[Row]) -> str:
         cores = row["threads"] if published.threads > 1 else ""
         if any(theirs) or row["cycles"]:
             figures.append(
-                [row["method"], *theirs, _number(row["cycles"], ","), cores, row["implementation"]]
+                [
+                    row["method"],
+                    *theirs,
+                    _number(row["cycles"], ","),
+                    cores,
+                    marked(row["implementation"], row),
+                ]
             )
         if row["their_operations"]:
             ratio = _number(row["operations_ratio"], ".3f")
@@ -117,14 +127,14 @@ def _section(table: PublishedTable, rows: list[Row]) -> str:
         (["ratio of", "to", "claimed", "measured", "verdict"], claims, (2, 3)),
         (["operations", "theirs", "ours", "ours/theirs"], counts, (3,)),
     ]
-    texts = [text_table(headers, lines, right).rstrip() for headers, lines, right in blocks if lines]
-    return "\n\n".join([f"{table.paper}\n{table.caption}", *texts, *(["\n".join(notes)] if notes else [])])
+    tables = [laid_out(headers, lines, right) for headers, lines, right in blocks if lines]
+    return [Heading(table.paper, [table.caption]), *tables, Notes(notes)]
 
 
-def as_text(tables: list[PublishedTable], rows: list[Row]) -> str:
-    """For the terminal: each table's figures, then its claims, its operation counts and its notes."""
+def as_document(tables: list[PublishedTable], rows: list[Row]) -> Document:
+    """Each table's figures, then its claims, its operation counts and its notes."""
     heading = f"Our figures: {rows[0]['cpu']}, core cycles ({rows[0]['counter']})"
     sections = (
         _section(t, [r for r in rows if (r["paper"], r["table"]) == (t.paper, t.caption)]) for t in tables
     )
-    return "\n\n\n".join([heading, *sections]) + "\n"
+    return [Notes([heading]), *(block for section in sections for block in section)]
