@@ -21,10 +21,10 @@ FULL = pytest.mark.full
 
 
 def builds(*names):
-    """Those whose sources all occur in other builds wait for the full tests."""
+    """The quick tests take one build of each kind."""
     paths = (path for name in names for path in own_implementations(f"crypto_scalarmult/{name}"))
     return [
-        pytest.param(path, marks=FULL if path.endswith(("-ref", "adx-hybrid", "256k")) else ())
+        pytest.param(path, marks=FULL if path.endswith(("-ref", "adx", "adx-hybrid", "1k", "256k")) else ())
         for path in paths
     ]
 
