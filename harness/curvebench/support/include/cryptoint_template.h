@@ -23,7 +23,7 @@ CRYPTOINT_INLINE CRYPTOINT_U CRYPTOINT(opaque)(CRYPTOINT_U x) {
 }
 
 /* Shifts by j modulo the width. The count may be secret, so it selects among shifts by constants. */
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and an operator
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types, operators and parameter lists
 #define CRYPTOINT_SHIFT(name, type, shift)                                                                   \
     CRYPTOINT_INLINE CRYPTOINT_T CRYPTOINT(name)(CRYPTOINT_T x, CRYPTOINT_T j) {                             \
         int k;                                                                                               \
@@ -35,7 +35,6 @@ CRYPTOINT_INLINE CRYPTOINT_U CRYPTOINT(opaque)(CRYPTOINT_U x) {
         }                                                                                                    \
         return x;                                                                                            \
     }
-// NOLINTEND(bugprone-macro-parentheses)
 CRYPTOINT_SHIFT(shlmod, CRYPTOINT_U, <<)
 CRYPTOINT_SHIFT(shrmod, CRYPTOINT_T, >>)
 
@@ -49,6 +48,7 @@ CRYPTOINT_SHIFT(shrmod, CRYPTOINT_T, >>)
         return (CRYPTOINT_T)(0 - CRYPTOINT(opaque)(CRYPTOINT(opaque)((CRYPTOINT_U)(word)) >>                 \
                                                    (CRYPTOINT_BITS - 1)));                                   \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 #define CRYPTOINT_TEST1(name, word) CRYPTOINT_TEST(name, (CRYPTOINT_T x), word)
 #define CRYPTOINT_TEST2(name, word) CRYPTOINT_TEST(name, (CRYPTOINT_T x, CRYPTOINT_T y), word)
 
