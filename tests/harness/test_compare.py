@@ -65,7 +65,7 @@ def test_what_broke_or_vanished_is_a_regression(repo):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("fault", ["SECRET_BRANCH", "UNDECODABLE"])
+@pytest.mark.parametrize("fault", ["SECRET_BRANCH", "UNINITIALISED"])
 def test_a_lost_constant_time_pass_is_broken(repo, fault):
     repo.add("ref", claim=True)
     repo.commit()
