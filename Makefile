@@ -1,6 +1,8 @@
 # The entry points. The work is done by the scripts in scripts/project/; docs/development.md has the details.
 PYTHON ?= python3
 BIN := .venv/bin
+# A file stays on one worker, so that what its tests share is built once.
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --durations 10
 # What `make bench` times: any patterns and options of `curvebench run`.
 BENCH ?= 'amd64-*' openssl libsodium awslc crrl
 # What `make regress` compares the working tree with, and any patterns and options of `curvebench compare`.
@@ -53,11 +55,11 @@ format: venv
 
 test: system-packages lint
 	$(PYTHON) scripts/project/peers.py --optional
-	$(BIN)/pytest -m 'not full'
+	$(PYTEST) -m 'not full'
 
 test-full: test
 	@sh scripts/project/system-packages.sh test-full
-	$(BIN)/pytest -m full
+	$(PYTEST) -m full
 
 clean:
 	rm -rf .venv build dist .mypy_cache .pytest_cache .ruff_cache

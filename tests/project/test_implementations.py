@@ -19,7 +19,9 @@ ROOT = Path(__file__).parents[2]
 IMPLEMENTATIONS = discover(ROOT)
 # Valgrind cannot decode these, and single-stepping every build in which a compiler uses one would be slow.
 VOLUNTEERED = sorted({"avx512f", "gfni"} & host.cpu_features())
-ONE_LINE = " ".join([load_config().compilers[0], *(f"-mno-{feature}" for feature in VOLUNTEERED)])
+# A stock line, so that the matrix finds a ninth of its work done.
+GCC_O2 = next(line for line in load_config("supercop").compilers if line.startswith("gcc") and "-O2" in line)
+ONE_LINE = " ".join([GCC_O2, *(f"-mno-{feature}" for feature in VOLUNTEERED)])
 
 
 def check(*options):
