@@ -70,6 +70,13 @@ INLINE void fe_encode(uint8_t bytes[FE_BYTES], const fe *a) {
     words_store(bytes, reduced.word, FE_WORDS);
 }
 
+// The low FP_BITS bits of each part, whether they are canonical or not.
+INLINE void fe_load_low_bits(fe *out, const uint8_t bytes[FE_BYTES]) {
+    words_load(out->word, bytes, FE_WORDS);
+    UNROLLED for (int top = FP_WORDS - 1; top < FE_WORDS; top += FP_WORDS) out->word[top] &=
+        UINT64_MAX >> (64 * FP_WORDS - FP_BITS);
+}
+
 // Reads and reduces any bytes. Returns 1 if they were canonical, and otherwise 0.
 INLINE uint64_t fe_decode(fe *out, const uint8_t bytes[FE_BYTES]) {
     fe raw;

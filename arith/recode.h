@@ -14,6 +14,7 @@
 typedef struct {
     uint8_t index, negative;
 } column;
+_Static_assert(INDEX_BITS <= 8, "the window is too wide for an index of one byte");
 
 INLINE uint64_t window_of(const uint64_t a[PART_WORDS], unsigned window) {
     unsigned position = WINDOW_BITS * window;

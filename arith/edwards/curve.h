@@ -14,6 +14,13 @@ INLINE uint64_t curve_contains(const affine *p) {
     return fe_is_zero(&excess);
 }
 
+// [h]p. The generator checks that h is a power of two, and that no affine point has a double at infinity.
+INLINE void clear_cofactor(point *out, const affine *p) {
+    point_from_affine(out, p);
+    for (int cleared = 1; cleared < GROUP_CLEARING; cleared *= 2)
+        point_double(out);
+}
+
 INLINE void curve_make_table(entry *out, const point *points, int count, const frame *unused) {
     (void)unused;
     for (int i = 0; i < count; i++)

@@ -17,10 +17,7 @@ int group_multiply(affine *out, const uint8_t n[SCALAR_BYTES], const affine *p) 
     uint64_t k[SCALAR_WORDS];
     point base, product;
     words_load(k, n, SCALAR_WORDS);
-    // On our curves no affine point has a double at infinity.
-    point_from_affine(&base, p);
-    for (int cleared = 1; cleared < GROUP_CLEARING; cleared *= 2)
-        point_double(&base);
+    clear_cofactor(&base, p);
     multiply(&product, k, &base);
     return to_element(out, &product);
 }

@@ -92,12 +92,6 @@ static void plan_equation(equation *sum, const point *r, const point *a, const u
 }
 #endif
 
-static void clear_cofactor(point *out, const affine *p) {
-    point_from_affine(out, p);
-    for (int cleared = 1; cleared < GROUP_CLEARING; cleared *= 2)
-        point_double(out);
-}
-
 // In the subgroup, only the identity has x = 0.
 int group_verify_vartime(const uint8_t r[COMPRESSED_BYTES], const uint8_t a[COMPRESSED_BYTES],
                          const uint64_t s[SCALAR_WORDS], const uint64_t c[SCALAR_WORDS]) {

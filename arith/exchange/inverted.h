@@ -40,13 +40,13 @@ INLINE void scalar_for_base(uint8_t n[SCALAR_BYTES], const uint8_t *sk) {
     words_store(n, k, SCALAR_WORDS);
 }
 
-// k/2 modulo r, since group_multiply doubles the point.
+// k/2 modulo r, since group_multiply doubles the point. As r < 2^255, k + r has no carry.
 INLINE void scalar_for_point(uint8_t n[SCALAR_BYTES], const uint8_t *sk) {
-    uint64_t k[SCALAR_WORDS], even[SCALAR_WORDS + 1] = {0};
+    uint64_t k[SCALAR_WORDS], even[SCALAR_WORDS];
     secret_key_scalar(k, sk);
     words_add(even, k, group_order, SCALAR_WORDS);
     words_select(even, even, k, k[0] & 1, SCALAR_WORDS);
-    UNROLLED for (int i = 0; i < SCALAR_WORDS; i++) k[i] = even[i] >> 1 | even[i + 1] << 63;
+    words_shift_right(k, even, 1, SCALAR_WORDS);
     words_store(n, k, SCALAR_WORDS);
 }
 

@@ -30,8 +30,7 @@ void group_compress(uint8_t bytes[COMPRESSED_BYTES], const affine *p) {
 
 // Ignores whatever is not canonical.
 static void load_coefficient(fe *out, const uint8_t bytes[FE_BYTES]) {
-    words_load(out->word, bytes, FE_WORDS);
-    out->word[FE_WORDS - 1] &= UINT64_MAX >> (64 * FE_WORDS - FP_BITS);
+    fe_load_low_bits(out, bytes);
     fe_canonical(out, out);
 }
 

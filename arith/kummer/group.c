@@ -4,11 +4,8 @@
 enum { COORDINATES = sizeof(ratios) / sizeof(fe) };
 
 int group_decode(ratios *out, const uint8_t bytes[GROUP_BYTES]) {
-    for (size_t i = 0; i < COORDINATES; i++) {
-        fe *ratio = (fe *)out + i;
-        words_load(ratio->word, bytes + i * (size_t)FE_BYTES, FE_WORDS);
-        ratio->word[FE_WORDS - 1] &= UINT64_MAX >> 1;
-    }
+    for (size_t i = 0; i < COORDINATES; i++)
+        fe_load_low_bits((fe *)out + i, bytes + i * (size_t)FE_BYTES);
     return 0;
 }
 

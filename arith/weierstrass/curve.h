@@ -18,6 +18,22 @@ INLINE uint64_t curve_contains(const affine *p) {
     return fe_is_zero(&excess);
 }
 
+// For a point whose z is not 0.
+INLINE void point_to_affine(affine *out, const point *p) {
+    fe inverse;
+    fe_invert(&inverse, &p->z);
+    point_rescale(out, p, &inverse);
+}
+
+// Returns 1 for the identity, which has no affine form, and otherwise 0.
+INLINE uint64_t projective_to_affine(affine *out, const projective *p) {
+    fe inverse;
+    fe_invert(&inverse, &p->z);
+    fe_mul(&out->x, &p->x, &inverse);
+    fe_mul(&out->y, &p->y, &inverse);
+    return fe_is_zero(&p->z);
+}
+
 // Brings 2 to 64 points to the product of their z.
 #define curve_make_table CRYPTO_NAMESPACE(curve_make_table)
 void curve_make_table(affine *out, const point *points, int count, frame *scale);

@@ -34,20 +34,14 @@ static int multiply_completely(affine *out, const uint64_t k[SCALAR_WORDS], cons
         fe_select(&total.y, &sum.y, &total.y, bit);
         fe_select(&total.z, &sum.z, &total.z, bit);
     }
-    fe inverse;
-    fe_invert(&inverse, &total.z);
-    fe_mul(&out->x, &total.x, &inverse);
-    fe_mul(&out->y, &total.y, &inverse);
-    return made_public(fe_is_zero(&total.z)) ? -1 : 0;
+    return made_public(projective_to_affine(out, &total)) ? -1 : 0;
 }
 
 // `product` is [k]p unless the fast formulas failed.
 static int to_element(affine *out, const point *product, const uint64_t k[SCALAR_WORDS], const affine *p) {
     if (made_public(fe_is_zero(&product->z)))
         return multiply_completely(out, k, p);
-    fe inverse;
-    fe_invert(&inverse, &product->z);
-    point_rescale(out, product, &inverse);
+    point_to_affine(out, product);
     return 0;
 }
 

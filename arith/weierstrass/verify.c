@@ -19,21 +19,15 @@ static int interleave_completely(affine *out, const addition_plan *plan) {
             complete_add(&total, &total, &(projective){term.x, term.y, term.z});
         }
     }
-    fe inverse;
-    fe_invert(&inverse, &total.z);
-    fe_mul(&out->x, &total.x, &inverse);
-    fe_mul(&out->y, &total.y, &inverse);
-    return fe_is_zero(&total.z) ? -1 : 0;
+    return projective_to_affine(out, &total) ? -1 : 0;
 }
 
 // Returns 0, or -1 for the identity.
 static int planned_sum(affine *out, const addition_plan *plan) {
     point total;
-    fe inverse;
     if (!interleave_vartime(&total, plan) || fe_is_zero(&total.z))
         return interleave_completely(out, plan);
-    fe_invert(&inverse, &total.z);
-    point_rescale(out, &total, &inverse);
+    point_to_affine(out, &total);
     return 0;
 }
 

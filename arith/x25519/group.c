@@ -12,8 +12,7 @@ static int divide(fe *out, const fe *top, const fe *bottom) {
 }
 
 int group_decode(fe *out, const uint8_t bytes[GROUP_BYTES]) {
-    words_load(out->word, bytes, FE_WORDS);
-    out->word[FE_WORDS - 1] &= UINT64_MAX >> 1;
+    fe_load_low_bits(out, bytes);
     return 0;
 }
 
