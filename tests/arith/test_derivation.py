@@ -1,5 +1,6 @@
 """The model and the derived constants, against values computed independently with PARI/GP."""
 
+from dataclasses import replace
 from importlib import import_module
 from random import Random
 
@@ -10,9 +11,9 @@ from test_kernels import CURVES
 from curvebench_scripts.derive.comb import Comb
 from curvebench_scripts.derive.decomposition import babai
 from curvebench_scripts.derive.endomorphisms import Velu, edwards_gls_map, quadratic_roots
-from curvebench_scripts.derive.lattice import cornacchia_basis, determinant, dot
+from curvebench_scripts.derive.lattice import cornacchia_basis, determinant, dot, reduced_kernel
 from curvebench_scripts.model.curves import curve_config, elliptic_curve, parse_curve, parse_element
-from curvebench_scripts.model.elliptic import Weierstrass
+from curvebench_scripts.model.elliptic import Edwards, Weierstrass
 from curvebench_scripts.model.field import Field
 
 FAMILIES = curve_config("glv_families")["families"]
@@ -116,3 +117,31 @@ def test_a_comb_that_often_fails_is_noticed():
     field = Field(2**127 - 1)
     first_pass = sum(1 << position for position in range(0, 261, 4))
     assert not Comb(Weierstrass(field, first_pass, 1, 1, field(0), field(1)), 6, 4).fails_rarely()
+
+
+def test_a_basis_with_a_short_vector_is_refused():
+    family, values = family_of("glv256b"), (1, 2**20)
+    skewed = babai(family.group.order, values, reduced_kernel(family.group.order, values))
+    with pytest.raises(ValueError, match="rarely fail"):
+        replace(family, decomposition=skewed)
+
+
+@pytest.mark.parametrize("p", [13, 19])
+def test_halves_of_infinity_are_the_points_that_cannot_be_doubled(p):
+    field, found = Field(p), 0
+    units = [field(n) for n in range(1, p)]
+    for curve in (Edwards(field, 0, 0, 0, a, d) for a in units[:3] for d in units if a != d):
+        failing = {
+            y**2 for y in units if (point := curve.lift(y)) and (curve.d * (point[0] * y) ** 2) ** 2 == 1
+        }
+        assert {y**2 for _, y in curve.halves_of_infinity()} == failing
+        found += len(failing)
+    assert found
+
+
+def test_an_edwards_cofactor_that_doublings_cannot_clear_is_refused():
+    family = family_of("ted256189")
+    curves = (replace(family.group, d=family.group.field(d)) for d in range(2, 99))
+    for curve in (replace(family.group, clearing=12), next(c for c in curves if c.halves_of_infinity())):
+        with pytest.raises(ValueError, match="power of two"):
+            replace(family, group=curve)

@@ -48,6 +48,18 @@ class Decomposition:
         coefficients[self.odd_row] += 1 - int(k - dot(coefficients, columns[0])) % 2
         return [(0 if j else k) - int(dot(coefficients, column)) for j, column in enumerate(columns)]
 
+    def fails_rarely(self, width: int) -> bool:
+        """Whether a random scalar makes the main loop meet P + P or P - P with probability below 2^-100.
+
+        The digits so far, with either sign for the last, must then be a lattice vector other than 0. By
+        Hadamard's inequality each such vector has a coordinate of at least 1/`spread` of the largest bound. That
+        leaves (4 spread + 1)^dimension vectors, and 2^(width + 4) spread ways for each sub-scalar to go on.
+        """
+        dimension, longest = len(self.basis), isqrt(max(int(dot(row, row)) for row in self.basis)) + 1
+        spread = max(self.bounds) * dimension * longest ** (dimension - 1) // self.order + 1
+        failing = self.window_count(width) * ((4 * spread + 1) * spread << width + 4) ** dimension
+        return bool(2 * failing << 100 < self.order)
+
     def _last_entry(self, k: int, width: int) -> int:
         """The multiple of the point that the main loop adds last."""
         first, *others = parts = self.split(k)

@@ -119,6 +119,13 @@ class EdwardsFamily(EllipticFamily):
 
     group: Edwards
 
+    def __post_init__(self) -> None:
+        if self.group.clearing.bit_count() != 1 or self.group.halves_of_infinity():
+            message = (
+                f"{self.name} needs a power of two as `clearing`, and no point whose double is at infinity"
+            )
+            raise ValueError(message)
+
     @property
     def formulas(self) -> edwards.EdwardsFormulas:
         """The group law."""
@@ -180,8 +187,11 @@ class WeierstrassFamily(EllipticFamily):
     group: Weierstrass
 
     def __post_init__(self) -> None:
-        if self.group.a or self.group.cofactor != 1 or not self.comb.fails_rarely():
-            message = f"{self.name} needs a = 0, a prime order, and a comb whose additions rarely fail"
+        fails_rarely = self.comb.fails_rarely() and self.decomposition.fails_rarely(self.window_bits)
+        if self.group.a or self.group.cofactor != 1 or not fails_rarely:
+            message = (
+                f"{self.name} needs a = 0, a prime order, and a comb and a basis whose additions rarely fail"
+            )
             raise ValueError(message)
 
     @property

@@ -60,6 +60,13 @@ class Edwards(EllipticCurve):
         x = ((1 - coordinate**2) / denominator).sqrt() if denominator else None
         return None if x is None else (x, coordinate)
 
+    def halves_of_infinity(self) -> list[Point]:
+        """The affine points, up to the signs of x and y, that the unified law cannot double: d x^2 y^2 = +-1."""
+        ratio = self.a / self.d
+        minus, plus = ratio.sqrt(), (1 - ratio).sqrt()  # y^4 = a/d, or (y^2 - 1)^2 = 1 - a/d.
+        squares = [*((minus, -minus) if minus else ()), *((1 + plus, 1 - plus) if plus else ())]
+        return [point for square in squares if (y := square.sqrt()) and (point := self.lift(y))]
+
     def add(self, left: Point, right: Point) -> Point:
         """The unified law."""
         (x1, y1), (x2, y2) = left, right
