@@ -1,6 +1,9 @@
 """What a hash keeps callers from steering: recoding, short fractions, square roots and chosen equations."""
 
 import ctypes
+from functools import cache
+from importlib import import_module
+from itertools import product
 from random import Random
 
 import pytest
@@ -9,8 +12,9 @@ from native import compile_sources, hard_part
 
 from curvebench_scripts.kernel.field import PrimeField
 from curvebench_scripts.model.compression import SignedCoordinate
-from curvebench_scripts.model.curves import curve_config, edwards_curve, elliptic_curve
+from curvebench_scripts.model.curves import edwards_curve, elliptic_curve
 from curvebench_scripts.model.field import Field
+from curvebench_scripts.model.mumford import CompressedDivisor
 from curvebench_scripts.protocols.roots import with_roots
 from curvebench_scripts.tree import parameters
 from curvebench_scripts.tree.backends import scalar_backends
@@ -142,23 +146,27 @@ def test_inverse_roots(shape, backend):
             assert root**2 * element == 1
 
 
-def curve_name(path):
-    return path.split("/")[1].replace("ed25519", "curve25519")
+@cache
+def chosen_equations(name):
+    """(s, c, A, the right R, a wrong R). An R that has no encoding is None."""
+    scalars = (0, 1, -1, 2, -2, 3, -3, 2**20 + 1, -(2**20), 2**127)
+    if name in {"jac1271", "glv128c"}:
+        group = import_module(f"curvebench_scripts.variants.{name}").family().group
+        encoding, scalars = CompressedDivisor(group), scalars[:4]  # Cantor's algorithm is slow.
+    else:
+        group = elliptic_curve(name.replace("ed25519", "curve25519"))
+        encoding = SignedCoordinate(group)
+    scalars = [n % group.order for n in (*scalars, group.order // 2)]
+    multiple = cache(lambda n: encoding.compress(group.multiply_base(n)))
+    return [
+        (s, c, *(multiple(n % group.order) for n in (a, s - c * a, s - c * a + 5)))
+        for a, s, c in product((1, -1, 2), scalars, scalars)
+    ]
 
 
-ELLIPTIC = [
-    parameter
-    for parameter in directories("crypto_sign")
-    if curve_config(curve_name(*parameter.values)).get("model") in {"edwards", "weierstrass"}
-]
-
-
-@pytest.mark.parametrize("path", ELLIPTIC)
+@pytest.mark.parametrize("path", directories("crypto_sign"))
 def test_equations_whose_sums_meet_equal_and_opposite_points(path):
-    curve = elliptic_curve(curve_name(path))
-    encoding, order, verify = SignedCoordinate(curve), curve.order, build(path).library.group_verify_vartime
-    scalars = [n % order for n in (0, 1, -1, 2, -2, 3, -3, 2**20 + 1, -(2**20), 2**127, order // 2)]
-    for a, s, c in ((a, s, c) for a in (1, -1, 2) for s in scalars for c in scalars):
-        key, right, wrong = (encoding.compress(curve.multiply_base(n)) for n in (a, s - c * a, s - c * a + 5))
-        assert right is None or verify(right, key, words(s), words(c)) == 0, (a, s, c)
-        assert wrong is None or verify(wrong, key, words(s), words(c)) == -1, (a, s, c)
+    verify = build(path).library.group_verify_vartime
+    for s, c, key, right, wrong in chosen_equations(path.split("/")[1]):
+        assert right is None or verify(right, key, words(s), words(c)) == 0, (key, s, c)
+        assert wrong is None or verify(wrong, key, words(s), words(c)) == -1, (key, s, c)
