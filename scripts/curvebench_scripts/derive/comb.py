@@ -43,17 +43,18 @@ class Comb:
             points += table
         return points
 
-    def exceptional_scalars(self) -> list[int]:
-        """The scalars whose last addition adds a point to itself."""
-        order, positions = self.group.order, self._positions(self.blocks - 1)
-        all_ones = 2 ** (self.blocks * self.teeth * self.spacing) - 1
+    def exceptional_scalars(self, *, in_lanes: bool = False) -> list[int]:
+        """The scalars whose last addition, of an entry or `in_lanes` of all pass 0, adds a point to itself.
 
-        def last_entry(scalar: int) -> int:
-            bits = (scalar - (0 if scalar % 2 else order) + all_ones) // 2
-            return sum((1 if bits >> position & 1 else -1) << position for position in positions)
-
-        entries = [sign * entry for entry in self.scalars(self.blocks - 1) for sign in (1, -1)]
-        return [2 * entry % order for entry in entries if last_entry(2 * entry % order) == entry]
+        With that term negated, their signs spell a multiple of the order.
+        """
+        order, span = self.group.order, 2 ** (self.blocks * self.teeth * self.spacing)
+        blocks = range(0 if in_lanes else self.blocks - 1, self.blocks)
+        last = sum(1 << position for block in blocks for position in self._positions(block))
+        flipped = (
+            2 * ((multiple + span) // 2 ^ last) + 1 - span for multiple in range(order, span, 2 * order)
+        )
+        return [sign * odd % order for odd in flipped if abs(odd) < order for sign in (-1, 1)]
 
     def fails_rarely(self) -> bool:
         """Whether a random scalar makes an addition meet P + P or P - P with probability below 2^-100.

@@ -102,8 +102,7 @@ class Genus2Family(Family):
         """Those that send the recovery or the comb to the complete path."""
         order = self.group.order
         inverse = pow(self.group.clearing, -1, order)
-        combs = {f"comb doubles, {i}": n for i, n in enumerate(self.comb.exceptional_scalars())}
-        return {"hn = 1": inverse, "hn = -1": order - inverse} | combs
+        return {"hn = 1": inverse, "hn = -1": order - inverse} | self.surface.exceptional_scalars
 
     @property
     def macros(self) -> parameters.Macros:

@@ -88,6 +88,11 @@ class WeierstrassQuadFamily(WeierstrassFamily, QuadFamily):
             message = f"the additions of the four-lane comb of {self.name} fail too often"
             raise ValueError(message)
 
+    def special_scalars(self) -> dict[str, int]:
+        """With those of the four-lane comb."""
+        scalars = enumerate(self.quad_comb.exceptional_scalars(in_lanes=True))
+        return super().special_scalars() | {f"P + P in the comb in lanes {i}": n for i, n in scalars}
+
     @property
     def quad_backend(self) -> QuadBackend:
         """All four-lane kernels."""

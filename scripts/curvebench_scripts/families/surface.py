@@ -62,6 +62,15 @@ class Surface:
         return Comb(self.group, teeth=5, spacing=4)
 
     @property
+    def exceptional_scalars(self) -> dict[str, int]:
+        """Those on which one of the combs adds a point to itself, by name."""
+        combs = {
+            "comb": self.comb.exceptional_scalars(),
+            "comb in lanes": self.quad_comb.exceptional_scalars(in_lanes=True),
+        }
+        return {f"{name} doubles, {i}": n for name, found in combs.items() for i, n in enumerate(found)}
+
+    @property
     def _small_identity(self) -> Row:
         return tuple(curve_config(self.name).get("theta_identity", ()))
 

@@ -68,7 +68,7 @@ def vectors() -> Iterator[dict[str, object]]:
     for name, data in hard_points().items():
         yield vector(f"P = {name}", "crypto_scalarmult", (ordinary, data), kummer(ordinary, data), size)
     scalars = hard_scalars(TWIST.group.order, [1], []) | {"n = 2^250": 2**250, "n = 2^251+1": 2**251 + 1}
-    scalars |= {f"comb doubles, {i}": n for i, n in enumerate(TWIST.comb.exceptional_scalars())}
+    scalars |= TWIST.exceptional_scalars
     point = kummer(ordinary)
     for name, scalar in scalars.items():
         n = scalar.to_bytes(32, "little")
