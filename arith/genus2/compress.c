@@ -54,7 +54,7 @@ static void multiply_to_parity(fe *product, fe *inverse_root, const fe *factor, 
 int decompress_together_vartime(affine *out, const uint8_t *const *bytes, int count) {
     residues f[MOST_AT_ONCE];
     invariants of_f[MOST_AT_ONCE];
-    fe squares[MOST_AT_ONCE], inverse[MOST_AT_ONCE], mm[MOST_AT_ONCE], numerator[MOST_AT_ONCE];
+    fe squares[MOST_AT_ONCE] = {0}, inverse[MOST_AT_ONCE], mm[MOST_AT_ONCE], numerator[MOST_AT_ONCE];
     for (int i = 0; i < count; i++) {
         load_coefficient(&out[i].q, bytes[i]);
         load_coefficient(&out[i].r, bytes[i] + (size_t)FE_BYTES);
