@@ -26,18 +26,25 @@ def rows_of(run: Run) -> list[Row]:
     context = {"run": run.uid, "date": run.started} | {key: run.facts.get(key) for key in _RUN_FACTS}
     rows = []
     for result in run.results:
-        identity = {
-            key: getattr(result, key) for key in ("operation", "primitive", "implementation", "compiler")
+        head = {
+            "operation": result.operation,
+            "primitive": result.primitive,
+            "implementation": result.implementation,
+            "compiler": result.compiler,
+            "host": run.host,
+            "status": result.status,
+            "reason": result.reason,
+            "verified": result.verified,
+            "constant_time": result.constant_time,
+            "disputed": result.disputed,
         }
-        verdicts = {
-            key: getattr(result, key) for key in ("status", "reason", "verified", "constant_time", "disputed")
-        }
-        head = identity | {"host": run.host} | verdicts
-        tail = {key: value for key, value in (result.details | context).items() if key not in head}
+        tail = result.details | context
+        for key in head.keys() & tail.keys():
+            del tail[key]
         for measurement in result.measurements:
             ratio = round(measurement.cycles / yardstick, 5) if yardstick else None
             rows.append(
-                head | vars(measurement) | {"yardstick_ratio": ratio, "best": id(result) in best} | tail
+                {**head, **vars(measurement), "yardstick_ratio": ratio, "best": id(result) in best, **tail}
             )
         if not result.measurements:
             rows.append(head | tail)

@@ -1,6 +1,6 @@
 """What a command shows, before it takes a format. All its text is raw: each format escapes it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 
@@ -41,6 +41,15 @@ def plain(value: object) -> str:
     """Text from a tree or a database, without characters that a terminal would act on."""
     text = "" if value is None else str(value)
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def without_columns(block: Table, hidden: Collection[str]) -> Table:
+    lines = (
+        ["" if name in hidden else cell for name, cell in zip(block.headers, line, strict=True)]
+        for line in block.lines
+    )
+    right = [n for n, is_numeric in enumerate(block.numeric) if is_numeric]
+    return table(block.headers, lines, right, block.title, block.keys)
 
 
 def table(

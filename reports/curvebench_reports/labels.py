@@ -68,16 +68,17 @@ def public_bytes(row: Row) -> int | None:
 
 
 def compiler_labels(rows: Iterable[Row]) -> dict[str, str]:
-    """The shortest of a few abbreviations that tells the lines apart; nothing if there is only one."""
-    lines = {line: line.split() for line in dict.fromkeys(row["compiler"] for row in rows)}
+    """The compiler and its -O flag, and any flags that tell such lines apart; nothing if there is only one."""
+    lines = dict.fromkeys(row["compiler"] for row in rows)
     if len(lines) < 2:
         return dict.fromkeys(lines, "")
-    for prefixes in (("-O",), ("-O", "-march", "-mcpu")):
-        labels = {
-            line: " ".join(w[:1] + [x for x in w if x.startswith(prefixes)]) for line, w in lines.items()
-        }
-        if len(set(labels.values())) == len(lines):
-            return labels
-    shared = set.intersection(*(set(words[1:]) for words in lines.values()))
-    labels = {line: " ".join(word for word in words if word not in shared) for line, words in lines.items()}
-    return labels if len(set(labels.values())) == len(lines) else {line: line for line in lines}
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for line in lines:
+        words = line.split()
+        alike.setdefault((*words[:1], *(word for word in words if word.startswith("-O"))), []).append(line)
+    labels = {}
+    for stem, group in alike.items():
+        shared = set.intersection(*(set(line.split()) for line in group))
+        short = [" ".join([*stem, *(word for word in line.split() if word not in shared)]) for line in group]
+        labels |= dict(zip(group, short if len(set(short)) == len(group) else group, strict=True))
+    return labels

@@ -18,7 +18,8 @@ _SPELLINGS = {
     **{character: f"{{{character}}}" for character in "[]*"},  # after \\ they would be its arguments
     **{character: f"${character}$" for character in "<>|"},
     **{character: f"$\\{character}$" for character in "${}"},
-    **{character: f"\\texttt{{\\char{ord(character)}}}" for character in '\\^~"`'},
+    **{character: f"\\texttt{{\\char{ord(character)}}}" for character in '\\^"`'},
+    "~": r"$\sim$",
     "\N{PLUS-MINUS SIGN}": r"$\pm$",
     "\N{MULTIPLICATION SIGN}": r"$\times$",
 }
@@ -82,7 +83,7 @@ def _latex(block: Block) -> str:
             return f"\\subsection*{{{_escaped(block.text)}}}\n{_latex(Notes(block.notes))}"
         case Notes():
             return "".join(f"{{\\small\\noindent {_escaped(line)}\\par}}\n" for line in block.lines)
-        case Table() if block.lines:
+        case Table() if block.headers:
             title = block.title and _escaped(block.title)
             return "\n".join(
                 "\\par\\medskip\\noindent\\begin{minipage}{\\linewidth}\\small\n"

@@ -1,6 +1,7 @@
 """The whole report, for one page: every view and plot that the results allow."""
 
 from itertools import islice
+from operator import itemgetter
 
 from curvebench_reports.document import Document, Heading, Notes, Picture
 from curvebench_reports.plots import panels
@@ -9,11 +10,12 @@ from curvebench_reports.ranking import Depth
 from curvebench_reports.tables import remarks
 from curvebench_reports.views import Report
 
+_BUILD = itemgetter("host", "operation", "primitive", "implementation", "compiler")
 # What a browser still sorts and filters at once, and what is drawn in a few seconds.
 _MOST_BUILDS = 5000
 _MOST_HISTORY_ROWS = 50_000
 _MOST_PANELS = 9
-_MOST_MARKS = 150  # of one plot; its first panel is drawn whatever its size
+_MOST_MARKS = 90  # of one plot; its first panel is drawn whatever its size
 
 
 def _pictures(report: Report, plot: str) -> Document:
@@ -38,10 +40,8 @@ def _tables(report: Report, view: str, size: int, limit: int) -> Document:
 
 
 def overview(report: Report) -> Document:
-    builds, implementations, primitives = (
-        len({tuple(row[key] for key in keys) for row in report.rows if row.get("metric")})
-        for keys in (("host", "operation", "primitive", "implementation", "compiler")[:n] for n in (5, 4, 3))
-    )
+    timed = set(map(_BUILD, (row for row in report.rows if row.get("metric"))))
+    builds, implementations, primitives = (len({build[:n] for build in timed}) for n in (5, 4, 3))
     sections = {"Primitives": [*_pictures(report, "ranking"), *report.tables("best")]}
     if len({row["host"] for row in report.rows}) > 1:
         sections["Hosts"] = [*_pictures(report, "hosts"), *report.tables("hosts")]

@@ -79,7 +79,7 @@ def facts(row: Row) -> list[object]:
         "/".join(str(size) for size in keys if size),
         row.get("outputbytes") if row["operation"] == "crypto_sign" else None,
         *(None if size is None else f"{size:,}" for size in sizes),
-        row.get("vectors_refused") or "none",
+        row.get("vectors_refused", "?") or "none",
     ]
 
 
@@ -120,6 +120,8 @@ def _heading(rows: list[Row], counter: str) -> Heading:
     row = rows[-1]
     days = sorted({row["date"][:10] for row in rows})
     notes = [f"measured {' to '.join(dict.fromkeys((days[0], days[-1])))}"]
+    if commits := {row["commit"] for row in rows} - {None}:
+        notes[0] += f" at commit {min(commits)[:10]}" if len(commits) == 1 else f" at {len(commits)} commits"
     if len({row["compiler"] for row in rows}) == 1:
         notes[0] += f" with {row['compiler']} ({row.get('compiler_version') or 'version unknown'})"
     return Heading(f"{machine(row)}: {counter_meaning(counter)}", [*notes, *ratio_notes(rows)])

@@ -86,6 +86,13 @@ def test_depths(db, view, figures):
     assert [line["cycles"] for lines in found.values() for line in lines] == figures
 
 
+def test_hidden_columns(db):
+    (lines,) = tables(db, "tiny", "--host", "a", "--hide", "#, co*,tables,±,ver*,[brk]*").values()
+    assert lines == [
+        {"primitive": "tiny (75-bit)", "implementation": "asm", "cycles": "10", "timing": "pass"}
+    ]
+
+
 def test_hosts_that_count_ticks_have_their_own_table(db):
     found = tables(db, "--view", "hosts")
     assert pick(found["crypto_dh: constant time; cycles, in core cycles"], "primitive", "a", "b (rdpmc)") == [
@@ -133,6 +140,7 @@ def test_history_follows_parents_and_shows_the_steps(db):
         ("--view history", "curvebench history"),
         ("--host c", "There are 'a', 'b'"),
         ("--metric cycle", "Did you mean cycles"),
+        ("--hide tabels", "Did you mean tables"),
         ("--plot hosts", "-o hosts.svg"),
         ("--plot lengths --format svg", "--lengths"),
         ("vartime --constant-time-only", "Leave out"),

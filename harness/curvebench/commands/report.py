@@ -17,6 +17,7 @@ from curvebench.results import Row, Run
 from curvebench.rows import rows_of
 from curvebench.store import Store
 from curvebench_reports.baseline import add_ratios
+from curvebench_reports.document import Document, Table, without_columns
 from curvebench_reports.formats import FORMATS, format_for
 from curvebench_reports.history import in_commit_order
 from curvebench_reports.labels import path
@@ -37,7 +38,7 @@ def _matching(names: Collection[str], wanted: Sequence[str], what: str) -> set[s
     for pattern in wanted:
         if not (found := {name for name in names if name == pattern or fnmatchcase(name, pattern)}):
             hint = did_you_mean(pattern, names) or f" There are {', '.join(map(repr, sorted(names)[:20]))}."
-            raise UserError(f"No stored {what} matches {pattern!r}.{hint}")
+            raise UserError(f"No {what} here matches {pattern!r}.{hint}")
         chosen |= found
     return chosen
 
@@ -55,19 +56,23 @@ def _on_hosts(runs: list[Run], hosts: Sequence[str]) -> list[Run]:
     return [run for run in runs if run.host in chosen]
 
 
-def _narrowed(
-    rows: list[Row], paths: set[str] | None, metrics: Sequence[str], constant_time: bool
-) -> list[Row]:
+def _narrowed(report: Report, paths: set[str] | None, metrics: Sequence[str], constant_time: bool) -> Report:
+    both = [report.rows, report.history]
     if paths is not None:
-        rows = [row for row in rows if path(row) in paths]
-    if metrics and rows:
-        chosen = _matching({row["metric"] for row in rows if row.get("metric")}, metrics, "metric")
-        rows = [row for row in rows if not row.get("metric") or row["metric"] in chosen]
+        both = [[row for row in rows if path(row) in paths] for rows in both]
+    if metrics:
+        chosen = _matching(
+            {row["metric"] for rows in both for row in rows if row.get("metric")}, metrics, "metric"
+        )
+        both = [[row for row in rows if not row.get("metric") or row["metric"] in chosen] for rows in both]
     if constant_time:
-        rows = [
-            row for row in rows if not row.get("counter") or kind_of(row) not in (VARIABLE_TIME, DISPUTED)
+        both = [
+            [row for row in rows if not row.get("counter") or kind_of(row) not in (VARIABLE_TIME, DISPUTED)]
+            for rows in both
         ]
-    return rows
+        if not both[0]:
+            raise UserError("None of these claims constant time. Leave out --constant-time-only.")
+    return Report(both[0], both[1])
 
 
 def _history(store: Store, commits: int, hosts: set[str]) -> list[Row]:
@@ -99,15 +104,18 @@ def _plot(report: Report, plot: str, view: str | None, kind: str) -> bytes:
     return draw(found, kind)
 
 
-def _show(report: Report, view: str | None, format_name: str, output: Path | None) -> None:
+def _document(report: Report, view: str | None, format_name: str, hide: str) -> Document:
     if format_name == "html" and not view:
         from curvebench_reports.overview import overview
 
-        emit(report.rows, lambda _: overview(report), format_name, output)
-    elif rows := report.rows_in(view or "ranking"):
-        emit(rows, lambda _: report.document(view or "ranking"), format_name, output)
+        document = overview(report)
     else:
-        raise UserError(_NO_HISTORY)
+        document = report.document(view or "ranking")
+    if not hide:
+        return document
+    columns = {name for block in document if isinstance(block, Table) for name in block.headers}
+    hidden = _matching(columns, [name.strip() for name in hide.split(",")], "column")
+    return [without_columns(block, hidden) if isinstance(block, Table) else block for block in document]
 
 
 @click.command(help=__doc__)
@@ -133,6 +141,12 @@ def _show(report: Report, view: str | None, format_name: str, output: Path | Non
     "--metric", "metrics", multiple=True, metavar="NAME", help="Only this metric, such as base_cycles."
 )
 @click.option("--constant-time-only", is_flag=True, help="Leave out variable-time code. Peers stay.")
+@click.option(
+    "--hide",
+    default="",
+    metavar="COLUMN,...",
+    help="Leave these columns out of the tables, as in 'code,tables,keypair*'.",
+)
 @click.option(
     "--commits",
     type=click.IntRange(1, 10**9),
@@ -181,13 +195,12 @@ def command(
     rows = [row for run in runs for row in rows_of(run)]
     if baseline:
         add_ratios(rows, baseline)
-    narrowing = (paths, options["metrics"], options["constant_time_only"])
-    report = Report(_narrowed(rows, *narrowing), _narrowed(history, *narrowing))
-    if not report.rows:
-        raise UserError("None of these claims constant time. Leave out --constant-time-only.")
+    report = _narrowed(Report(rows, history), paths, options["metrics"], options["constant_time_only"])
     gc.freeze()
     gc.enable()
     if plot:
         write(_plot(report, plot, view, format_name), output)
+    elif rows := report.rows_in(view or "ranking"):
+        emit(rows, lambda _: _document(report, view, format_name, options["hide"]), format_name, output)
     else:
-        _show(report, view, format_name, output)
+        raise UserError(_NO_HISTORY if view == "history" else "None of these was timed by that metric.")

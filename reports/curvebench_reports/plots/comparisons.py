@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from math import inf, nan
+from itertools import accumulate, pairwise
+from math import nan
 
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -10,7 +11,7 @@ from matplotlib.collections import LineCollection
 from curvebench.results import Row
 from curvebench_reports.document import plain
 from curvebench_reports.hosts import series_name
-from curvebench_reports.labels import column_name, counter_meaning, machine, marked, public_bytes, unit
+from curvebench_reports.labels import counter_meaning, machine, marked, public_bytes, unit
 from curvebench_reports.plots.canvas import (
     BLUE,
     GREY,
@@ -43,8 +44,9 @@ def _figures(ranking: Ranking) -> list[Row]:
 
 
 def _axis_name(row: Row) -> str:
-    metric = column_name((row["metric"], row["bytes"]))
-    return unit(row["counter"]) + ("" if metric == "cycles" else f" [{metric}]")
+    metric = "" if row["metric"] == "cycles" else f" ({row['metric']})"
+    length = "" if row["bytes"] is None else f", for a {row['bytes']:,}-byte message"
+    return unit(row["counter"]) + metric + length
 
 
 def _build_name(row: Row, compiler: str = "") -> str:
@@ -74,6 +76,7 @@ def _paint_ranking(rows: Sequence[Row], scale: Sequence[Row], labels: Mapping[st
             text, (row["high"] or row["cycles"], n), (5, 0), "data", "offset points", va="center", size=7
         )
     rows_axis(axes, [_build_name(row, labels.get(row["compiler"], "")) for row in rows])
+    axes.yaxis.grid(not has_bars)
     axes.set_xlim((0, most * 1.22) if has_bars else (least / 1.3, most * (most / least) ** 0.25))
     notes = [*(["whiskers: 95% intervals"] if bounded else []), *ratio_notes(rows), *mark_notes(rows)]
     text = "\n".join(map(plain, notes)).replace("ratio:", "in brackets, the ratio")
@@ -90,14 +93,23 @@ def ranking(ranked: list[Ranking], labels: Mapping[str, str]) -> Iterator[Panel]
             )
 
 
+def _spread_out(heights: Sequence[float], step: float) -> list[float]:
+    """Rising heights, moved to be `step` apart between 0 and 1: the mean of pushing up and pushing down."""
+    room = 1 - step * (len(heights) - 1)
+    slack = [min(max(height - step * n, 0), room) for n, height in enumerate(heights)]
+    up, down = accumulate(slack, max), reversed(list(accumulate(reversed(slack), min)))
+    return [(high + low) / 2 + step * n for n, (high, low) in enumerate(zip(up, down, strict=True))]
+
+
 def _paint_keys(rows: Sequence[Row], axes: Axes) -> None:
     """Keys come in few sizes, so names would collide beside their points: they stand in the margin."""
     sizes, cycles = [public_bytes(row) or 0 for row in rows], [row["cycles"] for row in rows]
     is_point = rows[0]["operation"] == "crypto_scalarmult"
     figure_axis(axes.xaxis, f"bytes of a {'point' if is_point else 'public key'}", max(sizes) / min(sizes))
     figure_axis(axes.yaxis, _axis_name(rows[0]), max(cycles) / min(cycles))
-    if len(set(sizes)) <= 4:
-        axes.set_xticks(sorted(set(sizes)))
+    ticks = sorted(set(sizes))
+    if all(b - a > 0.05 * (ticks[-1] - ticks[0]) for a, b in pairwise(ticks)):
+        axes.set_xticks(ticks)
     faces = ["white" if row.get("peer") else BLUE for row in rows]
     axes.scatter(sizes, cycles, 22, faces, edgecolors=BLUE, zorder=3)
     axes.margins(0.12, 0.06)
@@ -106,15 +118,13 @@ def _paint_keys(rows: Sequence[Row], axes: Axes) -> None:
     to_fraction = axes.transData + axes.transAxes.inverted()
     points = to_fraction.transform(list(zip(sizes, cycles, strict=True)))
     step = ROW_INCHES * 0.75 / (axes.bbox.height / axes.figure.dpi)
-    heights = [-inf]
-    for n, (_, y) in enumerate(points):
-        heights.append(min(max(y, heights[-1] + step), 1 - step * (len(rows) - 1 - n)))
-    leaders = [[(x, y), (1, y), (1.12, height)] for (x, y), height in zip(points, heights[1:], strict=True)]
+    heights = _spread_out([y for _, y in points], step)
+    leaders = [[(x, y), (1, y), (1.12, height)] for (x, y), height in zip(points, heights, strict=True)]
     axes.add_collection(
         LineCollection(leaders, colors="#AAAAAA", linewidths=0.4, transform=axes.transAxes, clip_on=False),
         False,
     )
-    for row, size, height in zip(rows, sizes, heights[1:], strict=True):
+    for row, size, height in zip(rows, sizes, heights, strict=True):
         text = f"{label(series_name(row))}: {size:,} B"
         axes.text(1.13, height, text, transform=axes.transAxes, va="center", size=7)
 
@@ -140,21 +150,19 @@ def _paint_compilers(
 ) -> None:
     cells = [[_cell(builds.get((_build_name(best), name)), best) for name in columns] for best in bests]
     edges = ([n - 0.5 for n in range(len(names) + 1)] for names in (columns, bests))
-    shades = [[ratio for ratio, _ in line] for line in cells]
-    axes.pcolormesh(*edges, shades, cmap="Blues", vmin=0.96, vmax=_DARKEST_RATIO, edgecolors="white", lw=0.5)
+    shades = [[min(ratio, _DARKEST_RATIO) for ratio, _ in line] for line in cells]
+    axes.pcolormesh(*edges, shades, cmap="Blues", vmin=0.96, vmax=2, edgecolors="white", lw=0.5)
     for y, line in enumerate(cells):
         for x, (ratio, text) in enumerate(line):
-            colour, weight = "white" if ratio > 1.3 else "black", "bold" if ratio == 1 else "normal"
-            axes.text(
-                x, y, text, ha="center", va="center", size=7, color=colour, weight=weight, in_layout=False
-            )
+            weight = "bold" if ratio == 1 else "normal"
+            axes.text(x, y, text, ha="center", va="center", size=7, weight=weight, in_layout=False)
     rows_axis(axes, list(map(_build_name, bests)))
     axes.set_xticks(
         range(len(columns)), list(map(label, columns)), rotation=30, ha="right", rotation_mode="anchor"
     )
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    shading = f"Bold: the row's best. Darker is slower, up to {_DARKEST_RATIO} times that."
+    shading = f"Bold: the best build. Darker is slower, up to {_DARKEST_RATIO} times that."
     axes.set_xlabel(plain(f"{_axis_name(bests[0])}. {shading}"), size=7, color=GREY)
 
 

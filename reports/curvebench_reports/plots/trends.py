@@ -42,9 +42,11 @@ def _span(cycles: pd.DataFrame) -> float:
     return float(cycles.max().max() / cycles.min().min())
 
 
-def _paint_hosts(cycles: pd.DataFrame, axis_name: str, axes: Axes) -> None:
+def _paint_hosts(cycles: pd.DataFrame, scale: pd.DataFrame, axis_name: str, axes: Axes) -> None:
     lines = [axes.plot(own, range(len(own)), **line_style(n))[0] for n, own in enumerate(cycles.to_numpy())]
-    figure_axis(axes.xaxis, axis_name, _span(cycles))
+    axes.update_datalim([(scale.min().min(), 0), (scale.max().max(), 0)])
+    figure_axis(axes.xaxis, axis_name, _span(scale))
+    axes.autoscale_view()
     rows_axis(axes, list(cycles.columns))
     axes.grid(True)
     legend(axes, lines, list(cycles.index))
@@ -59,7 +61,9 @@ def hosts(ranked: list[Ranking]) -> Iterator[Panel]:
                 cycles = matrix.cycles.loc[list(names)].dropna(axis=1, how="all")
                 height = max(ROW_INCHES * 1.1 * cycles.shape[1], ROW_INCHES * len(names), 1)
                 about = f"{column_name(matrix.column)} of each primitive's best build on each host"
-                paint = partial(_paint_hosts, cycles, matrix.unit)
+                # A few parts share a scale. Many would each be squeezed into a corner of it.
+                scale = matrix.cycles if len(matrix.cycles) <= 3 * MOST_LINES else cycles
+                paint = partial(_paint_hosts, cycles, scale, matrix.unit)
                 yield Panel(matrix.title + suffix, about, height, 2 * sum(cycles.shape), paint)
 
 
@@ -78,6 +82,7 @@ def _paint_lengths(cycles: pd.DataFrame, axis_name: str, axes: Axes) -> None:
         axes.set_xticks(ticks, [f"{n:,}" for n in ticks])
         axes.xaxis.minorticks_off()
         axes.set_xlabel("message bytes (logarithmic)")
+    axes.autoscale_view()
     legend(axes, lines[::-1], list(cycles.columns)[::-1])
 
 
