@@ -76,7 +76,7 @@ def compiler_labels(rows: Iterable[Row]) -> dict[str, str]:
     for line in lines:
         words = line.split()
         alike.setdefault((*words[:1], *(word for word in words if word.startswith("-O"))), []).append(line)
-    labels = {}
+    labels: dict[str, str] = {}
     for stem, group in alike.items():
         shared = set.intersection(*(set(line.split()) for line in group))
         short = [" ".join([*stem, *(word for word in line.split() if word not in shared)]) for line in group]

@@ -8,9 +8,8 @@ from tabulate import tabulate
 from curvebench_reports.document import Block, Document, Heading, Notes, Table, plain
 
 # An underscore inside a word is no markup. A colon, a dot or an @ could start a link or an emoji.
-_MARKUP = re.compile(
-    r"[\\`*\[\]<>&|#~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= )"
-)
+_MARKUP = re.compile(r"[\\`*\[\]<>&|#~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.|^[-+=]")
+_LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
 
 
 def _grid(block: Table, style: str, escape: Callable[[str], str]) -> str:
@@ -40,7 +39,7 @@ def as_text(document: Document) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", plain(text).strip())
+    return _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", plain(text).strip()))
 
 
 def _markdown(block: Block) -> str:

@@ -47,6 +47,8 @@ def test_history_names_a_drift_and_a_step_and_times_nothing_twice(repo):
     with Store(repo.db) as store:
         assert len(history_rows(store.runs())) == len(rows)
     assert "add up to +4" in repo.call(*history).stdout
+    assert "add up to +4" in repo.call("report", "--view", "history").stdout
+    assert ">+4" in repo.call("report", "--plot", "history", "--format", "svg").stdout
 
 
 def test_history_shows_where_an_implementation_came_and_went(repo):

@@ -21,6 +21,7 @@ HOSTILE = [
     "_a_ & b % #c",
     "x|y\\|z",
     "=1+1",
+    "1. :tada: @someone",
     "$\\frac{1$ ~^ `--` [a](b) *c*",
     "Müller \N{CJK UNIFIED IDEOGRAPH-4E2D}\"'",
 ]
