@@ -1,6 +1,7 @@
 """Both constant-time checks, on specimens that leak and that do not."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -61,6 +62,8 @@ def test_uninitialised_memory_is_no_leak_and_no_pass(toys):
         ("SECRET_INDEX", "an address depends on a secret"),
         ("SECRET_DIVIDEND", "a division depends on a secret"),
         pytest.param("LEAK_ON_HARD_POINT", "a branch depends on a secret", marks=pytest.mark.full),
+        pytest.param("SECRET_PREFETCH", "an address depends on a secret", marks=pytest.mark.full),
+        pytest.param("SECRET_BIT_NUMBER", "an address depends on a secret", marks=pytest.mark.full),
     ],
 )
 def test_single_stepping_finds_leaks_in_what_valgrind_cannot_decode(toys, fault, reason):
@@ -96,6 +99,34 @@ def test_a_secret_division_fails_although_valgrind_allows_it(toys, fault):
     outcome, found = verdict(toys, fault, status=1, method="single-step")
     assert outcome == "fail"
     assert "a division depends on a secret" in found
+
+
+def test_a_secret_prefetch_fails_although_valgrind_allows_it(toys):
+    outcome, found = verdict(toys, "SECRET_PREFETCH", status=1, method="single-step")
+    assert outcome == "fail"
+    assert "an address depends on a secret" in found
+
+
+@pytest.mark.parametrize(
+    "fault", ["DIVIDES_AFTER_DECLASSIFYING", pytest.param("DIVIDES_ON_EITHER_PATH", marks=pytest.mark.full)]
+)
+def test_declassifying_one_value_does_not_excuse_dividing_another(toys, fault):
+    outcome, found = verdict(toys, fault, status=0)
+    assert outcome == "unchecked"
+    assert "may depend on what it declassifies" in found
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("fault", "method"), [("SECRET_BRANCH", "valgrind"), ("SECRET_DIVIDEND", "single-step")]
+)
+def test_a_reason_follows_the_line_when_only_comments_change(toys, fault, method):
+    _, before = verdict(toys, fault, status=1, method=method)
+    source = toys.root / "crypto_scalarmult/toy/specimen/scalarmult.c"
+    source.write_text("\n" * 1000 + source.read_text())
+    (row,) = toys.rows("check", status=1)
+    old, new = (int(re.search(r"scalarmult\.c:(\d+)", reason)[1]) for reason in (before, row["reason"]))
+    assert new == old + 1000
 
 
 def test_a_public_division_passes(toys):

@@ -22,7 +22,7 @@ def constant_time_verdict(build: Build, limits: Limits, cache: Cache) -> Verdict
         return verdict
     from curvebench.check.stepping import check_by_stepping
 
-    stepped = check_by_stepping(build, limits, cache, divisions_only=not is_undecodable)
+    stepped = check_by_stepping(build, limits, cache, after_valgrind=not is_undecodable)
     if is_undecodable and stepped.outcome == "unchecked":
         return Verdict("unchecked", f"{verdict.reason}, and {stepped.reason}", verdict.log)
     return stepped if is_undecodable or stepped.outcome != "pass" else verdict

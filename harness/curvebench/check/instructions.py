@@ -20,6 +20,13 @@ _DIVISIONS = {Mnemonic.DIV, Mnemonic.IDIV}
 _FLOATING_DIVISIONS = {
     value for name, value in vars(Mnemonic).items() if name.lstrip("VFI").startswith(("DIV", "SQRT"))
 } - _DIVISIONS
+# They move a cache line, but count as no memory access for iced-x86 or for Valgrind.
+_CACHE_HINTS = {
+    value
+    for name, value in vars(Mnemonic).items()
+    if name.startswith(("PREFETCH", "CLFLUSH", "CLWB", "CLDEMOTE"))
+}
+_BIT_TESTS = {Mnemonic.BT, Mnemonic.BTC, Mnemonic.BTR, Mnemonic.BTS}
 _BYTE_DIVISIONS = {Code.DIV_RM8, Code.IDIV_RM8}
 _RAX, _RDX = 0b001, 0b100
 _FACTORY = InstructionInfoFactory()
@@ -59,20 +66,25 @@ class Site:
         results = _RAX if instruction.code in _BYTE_DIVISIONS else _RAX | _RDX
         return divisor_differed or bool(self.after & results)
 
+    def _address_registers(self) -> list[Register_]:
+        instruction = self.instruction
+        if instruction.mnemonic in _CACHE_HINTS:
+            return [instruction.memory_base, instruction.memory_index]
+        uses = [
+            use for use in _FACTORY.info(instruction).used_memory() if use.access != OpAccess.NO_MEM_ACCESS
+        ]
+        registers = [register for use in uses for register in (use.base, use.index)]
+        if uses and instruction.mnemonic in _BIT_TESTS and instruction.op1_kind == OpKind.REGISTER:
+            registers.append(instruction.op1_register)  # the bit's number may reach beyond the operand
+        return registers
+
     def leak(self) -> str | None:
         """What depended on the secret, if anything that takes time did."""
         if self.branched:
             return "a branch"
         if self.instruction.mnemonic in _DIVISIONS and self._divides_secret():
             return "a division"
-        accesses = (
-            use
-            for use in _FACTORY.info(self.instruction).used_memory()
-            if use.access != OpAccess.NO_MEM_ACCESS
-        )
-        if self.before and any(self._differed(use.base) or self._differed(use.index) for use in accesses):
-            return "an address"
-        return None
+        return "an address" if self.before and any(map(self._differed, self._address_registers())) else None
 
     def blind_spot(self) -> str | None:
         """Vector registers are not compared."""
@@ -83,8 +95,9 @@ class Site:
         return "a floating-point division" if self.instruction.mnemonic in _FLOATING_DIVISIONS else None
 
 
-def division_addresses(image: bytes) -> list[int]:
-    """Where a program has an integer division."""
+def unwatched_by_valgrind(image: bytes) -> list[int]:
+    """Where a program has an integer division or a cache hint."""
+    wanted = _DIVISIONS | _CACHE_HINTS
     code = (section for section in elf.loaded_sections(image) if section.is_code)
     decoders = (Decoder(64, section.content(image), ip=section.address) for section in code)
-    return [found.ip for decoder in decoders for found in decoder if found.mnemonic in _DIVISIONS]
+    return [found.ip for decoder in decoders for found in decoder if found.mnemonic in wanted]

@@ -1,14 +1,13 @@
 """The second constant-time check: the timed program is single-stepped under several secrets, and the
 addresses of its instructions and memory accesses and the operands of its divisions are compared."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 from curvebench import host
 from curvebench.build.builder import Build
 from curvebench.cache import Cache, digest
-from curvebench.check.instructions import Site, division_addresses
-from curvebench.check.verdict import Verdict, hard_calls
+from curvebench.check.instructions import Site, unwatched_by_valgrind
+from curvebench.check.verdict import Verdict, hard_calls, remembered
 from curvebench.driver import Driver, DriverError, Limits
 from curvebench.processes import run_tool
 
@@ -17,11 +16,11 @@ _PROCEDURE = digest(
     [Path(__file__).with_name(name).read_bytes() for name in ("stepping.py", "instructions.py")]
 )
 # The second secret is the complement of the first, so every bit of it takes both values.
-_SECRETS, _SECRETS_FOR_HARD_INPUTS, _SECRETS_FOR_DIVISIONS = 3, 2, 8
+_SECRETS, _SECRETS_FOR_HARD_INPUTS, _SECRETS_AT_FULL_SPEED = 3, 2, 8
 
 
 def _sites(build: Build, limits: Limits, only: list[int], *, vary: bool) -> list[Site]:
-    usual, hard = (_SECRETS_FOR_DIVISIONS,) * 2 if only else (_SECRETS, _SECRETS_FOR_HARD_INPUTS)
+    usual, hard = (_SECRETS_AT_FULL_SPEED,) * 2 if only else (_SECRETS, _SECRETS_FOR_HARD_INPUTS)
     requests = [
         f"trace {usual} {vary:d} 0 {function}" for function in build.implementation.operation.functions
     ]
@@ -47,7 +46,7 @@ def _judge(build: Build, limits: Limits, only: list[int]) -> Verdict:
         return Verdict(
             "fail", f"{leaks[0].leak()} depends on a secret{_place(build, leaks[0])}", method=METHOD
         )
-    for site in [] if only else sites:
+    for site in sites:
         if site.leak():
             return Verdict(
                 "unchecked", f"{site.leak()} may depend on what it declassifies{_place(build, site)}"
@@ -59,15 +58,15 @@ def _judge(build: Build, limits: Limits, only: list[int]) -> Verdict:
     return Verdict("pass", method=METHOD)
 
 
-def check_by_stepping(build: Build, limits: Limits, cache: Cache, *, divisions_only: bool) -> Verdict:
-    """With `divisions_only` the program runs at full speed between its divisions, and nothing else is judged."""
+def check_by_stepping(build: Build, limits: Limits, cache: Cache, *, after_valgrind: bool) -> Verdict:
+    """With `after_valgrind` only what Valgrind allows is judged, and the rest runs at full speed."""
 
-    def judge() -> dict[str, str]:
-        only = division_addresses(build.executable.read_bytes()) if divisions_only else []
-        return asdict(_judge(build, limits, only) if only or not divisions_only else Verdict("pass"))
+    def judge() -> Verdict:
+        only = unwatched_by_valgrind(build.executable.read_bytes()) if after_valgrind else []
+        return _judge(build, limits, only) if only or not after_valgrind else Verdict("pass")
 
-    key = digest(_PROCEDURE, build.code, host.cpu_identity(), hard_calls(build), divisions_only)
+    key = digest(_PROCEDURE, build.code, host.cpu_identity(), hard_calls(build), after_valgrind)
     try:
-        return Verdict(**cache.value(key, judge))
+        return remembered(build, cache, key, judge)
     except DriverError as error:
         return Verdict("unchecked", f"when single-stepped, {error}", error.errors)

@@ -2,14 +2,13 @@
 
 import re
 import shutil
-from dataclasses import asdict
 from pathlib import Path
 
 from curvebench import host
 from curvebench.build import elf
 from curvebench.build.builder import Build
 from curvebench.cache import Cache, digest, stamp
-from curvebench.check.verdict import Verdict, hard_calls
+from curvebench.check.verdict import Verdict, hard_calls, remembered
 from curvebench.driver import Driver, DriverError, Limits
 from curvebench.processes import ToolError, run_tool
 
@@ -102,16 +101,13 @@ def check_with_valgrind(build: Build, limits: Limits, cache: Cache) -> Verdict:
         return Verdict("unchecked", "Valgrind is not installed")
     requests = [_TEST, *(f"secret-vector {call}" for call in hard_calls(build))]
 
-    def judge() -> dict[str, str]:
+    def judge() -> Verdict:
         with cache.scratch() as directory:
-            return asdict(_judge(_showing_real_cpu(build.executable, directory), requests, limits))
+            return _judge(_showing_real_cpu(build.executable, directory), requests, limits)
 
+    key = digest(_PROCEDURE, build.code, host.cpu_identity(), stamp([valgrind]), requests)
     try:
-        return Verdict(
-            **cache.value(
-                digest(_PROCEDURE, build.code, host.cpu_identity(), stamp([valgrind]), requests), judge
-            )
-        )
+        return remembered(build, cache, key, judge)
     except ToolError as error:
         return Verdict("unchecked", f"objdump cannot read it: {error}", error.output)
     except DriverError as error:

@@ -1,8 +1,10 @@
 """What the constant-time checkers share."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
 
 from curvebench.build.builder import Build
+from curvebench.cache import Cache, digest
 from curvebench.vectors import load_vectors
 
 
@@ -12,6 +14,17 @@ class Verdict:
     reason: str | None = None
     log: str = ""
     method: str = "valgrind"
+
+
+def remembered(build: Build, cache: Cache, key: str, judge: Callable[[], Verdict]) -> Verdict:
+    """A pass holds for all programs with the same machine code. A reason names a file and a line, which the
+    machine code does not fix, so it holds for one program only."""
+    own_key = digest(key, build.executable.name)
+    if known := cache.recall(key) or cache.recall(own_key):
+        return Verdict(**known)
+    verdict = judge()
+    cache.remember(own_key if verdict.reason else key, asdict(verdict))
+    return verdict
 
 
 def hard_calls(build: Build) -> list[str]:

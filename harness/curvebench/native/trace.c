@@ -77,7 +77,9 @@ static void record(uint8_t *code, const greg_t *registers) {
 static void compare(uint8_t *code, const greg_t *registers) {
     const Step *step = &steps[position];
     if (position++ == recorded || step->code != code) {
-        if (previous && !breakpoints_only) {
+        if (breakpoints_only) { /* Valgrind saw no secret branch, so a declassified value chose this path. */
+            site_at(code, 1)->branched = 1;
+        } else if (previous) {
             previous->branched = 1;
         }
         comparing = 0;

@@ -64,9 +64,25 @@ static void leak(const unsigned char *n, const unsigned char *p) {
     unsigned quotient = 100000, remainder = 0;
     divisor = n[0] + 1U;
     __asm__ volatile("divl %2" : "+a"(quotient), "+d"(remainder) : "m"(divisor));
+#elif defined DIVIDES_AFTER_DECLASSIFYING || defined DIVIDES_ON_EITHER_PATH
+    static volatile unsigned divisor = 3;
+    unsigned char flag = n[1];
+    crypto_declassify(&flag, 1);
+#ifdef DIVIDES_ON_EITHER_PATH
+    static volatile unsigned dividend = 1000;
+    if (flag & 1) {
+        sink = (unsigned char)(dividend / divisor);
+    }
+#endif
+    sink = (unsigned char)((1000U + n[0]) / divisor);
+#elif defined SECRET_PREFETCH
+    __builtin_prefetch((const char *)table + n[0]);
+#elif defined SECRET_BIT_NUMBER
+    __asm__ volatile("btl %0, (%1)" : : "r"(n[0] * 7), "r"(table) : "cc");
 #elif defined PUBLIC_DIVISION
     static volatile unsigned dividend = 1000, divisor = 7;
     sink = (unsigned char)(dividend / divisor);
+    __builtin_prefetch((const char *)table + divisor);
 #elif defined SECRET_GATHER
     __asm__ volatile(
         "vmovd %0, %%xmm1; vpcmpeqd %%xmm2, %%xmm2, %%xmm2; vpgatherdd %%xmm2, (%1,%%xmm1), %%xmm0"
