@@ -9,6 +9,7 @@ from contextlib import closing
 from datetime import datetime
 from itertools import chain
 from pathlib import Path
+from types import UnionType
 from typing import Any
 
 from curvebench.errors import UserError
@@ -27,6 +28,12 @@ _CHOICES = {
     "verified": ("checksum", "majority", "none"),
     "constant_time": ("pass", "fail", "unchecked", "unclaimed"),
 }
+_Kinds = dict[str, UnionType | type]
+_COMMIT_KINDS: _Kinds = {"commit": str, "committed": str, "subject": str, "threshold": int | float}
+_STEP_KINDS: _Kinds = {
+    **dict.fromkeys(("operation", "primitive", "implementation", "compiler"), str),
+    **dict.fromkeys(("ratio", "ratio_low", "ratio_high", "drift"), int | float | None),
+}
 # Each query finds rows that contradict the rest.
 _CONTRADICTIONS = {
     "a result belongs to no run": "SELECT 1 FROM results WHERE run NOT IN (SELECT id FROM runs)",
@@ -44,14 +51,30 @@ def printable(text: str) -> str:
     return text if text.isprintable() else _CONTROL.sub("\ufffd", text)
 
 
-def _flat(text: str) -> str:
-    table = json.loads(text)
+def _flat(table: object, kinds: _Kinds) -> dict[str, Any]:
+    """`kinds` has the types of the keys that reports compute with. A key that is absent counts as null."""
     if not isinstance(table, dict) or any(isinstance(value, dict | list) for value in table.values()):
         raise ValueError("it is not a flat JSON object")
-    if not isinstance(table.get("yardstick_cycles"), int | float | None):
-        raise ValueError("yardstick_cycles is not a number")
-    clean = {printable(key): printable(v) if isinstance(v, str) else v for key, v in table.items()}
-    return json.dumps(clean, allow_nan=False)
+    for key, kind in kinds.items():
+        if not isinstance(table.get(key), kind):
+            raise ValueError(f"{key} is missing or of the wrong type")
+    return {printable(key): printable(v) if isinstance(v, str) else v for key, v in table.items()}
+
+
+def _details(text: str) -> str:
+    return json.dumps(_flat(json.loads(text), {}), allow_nan=False)
+
+
+def _facts(text: str) -> str:
+    """A run of `history` keeps its steps. Its comparisons only spare that host some timing, and are dropped."""
+    facts, history = json.loads(text), {}
+    if isinstance(facts, dict) and isinstance(facts.get("steps"), list):
+        history["steps"] = [_flat(step, _STEP_KINDS) for step in facts.pop("steps")]
+        facts.pop("comparisons", None)
+    elif isinstance(facts, dict) and "steps" in facts:
+        raise ValueError("steps is not a list")
+    kinds: _Kinds = {"yardstick_cycles": int | float | None, **(_COMMIT_KINDS if history else {})}
+    return json.dumps(_flat(facts, kinds) | history, allow_nan=False)
 
 
 def _time(text: str) -> str:
@@ -59,7 +82,7 @@ def _time(text: str) -> str:
     return printable(text)
 
 
-_CLEANERS: dict[str, Callable[[str], str]] = {"facts": _flat, "details": _flat, "started": _time}
+_CLEANERS: dict[str, Callable[[str], str]] = {"facts": _facts, "details": _details, "started": _time}
 
 
 def _columns(database: sqlite3.Connection, table: str) -> list[Any]:

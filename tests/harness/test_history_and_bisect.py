@@ -3,6 +3,7 @@ from toy_repository import everything_in
 from toy_tree import on_x86
 
 from curvebench.gate.history import history_rows
+from curvebench.merge import merge
 from curvebench.store import Store
 
 pytestmark = on_x86
@@ -115,3 +116,14 @@ def test_bisect_lists_the_candidates_that_it_cannot_tell_apart(repo):
     repo.set_length("ref", 7500)
     bad = repo.commit()
     assert set(repo.rows("bisect", good, bad, status=3)[0]["culprit"].split()) == {unbuildable, bad}
+
+
+def test_a_database_with_a_history_can_be_imported(repo):
+    repo.add("ref")
+    repo.commit("start")
+    repo.set_length("ref", 1000)
+    repo.commit("slower")
+    rows = repo.rows("history", "HEAD", status=1)
+    with Store(repo.directory / "merged.sqlite") as store:
+        assert all(merge(store, repo.db).values())
+        assert history_rows(store.runs()) == rows
