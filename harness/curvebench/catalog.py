@@ -23,8 +23,13 @@ _IMPLEMENTATION_KEYS = {"cpu_features": list[str], "peer": dict}
 _PEER_KEYS = {"name": str, "header": str, "link": list[str], "install": str}
 
 
+def _is_there(path: Path) -> bool:
+    """A broken link counts, so that reading it is an error and no check is quietly dropped."""
+    return os.path.lexists(path)
+
+
 def _manifest(directory: Path, schema: dict[str, Any]) -> dict[str, Any]:
-    return read_toml(directory / MANIFEST, schema) if (directory / MANIFEST).exists() else {}
+    return read_toml(directory / MANIFEST, schema) if _is_there(directory / MANIFEST) else {}
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,7 @@ class Primitive:
         """The expected `small` and `big` checksums, as far as there are files for them."""
         expected = {}
         for size in self.operation.tests:
-            if (path := self.directory / f"checksum{size}").exists():
+            if _is_there(path := self.directory / f"checksum{size}"):
                 expected[size] = read_text(path).strip().lower()
                 if not re.fullmatch("[0-9a-f]{64}", expected[size]):
                     raise UserError(f"{path} must hold 64 hexadecimal digits and nothing else.")
@@ -146,6 +151,9 @@ def implementations_of(primitive: Primitive) -> list[Implementation]:
         return []
     names = [name for name, files in walk(primitive.directory) if name and "api.h" in files]
     found = [Implementation(primitive, name, primitive.directory / name) for name in names]
+    for implementation in found:
+        if re.search("[\udc80-\udcff]", implementation.path):  # how Python spells bytes that are not UTF-8
+            raise UserError(f"The name {os.fsencode(implementation.path)!r} is not UTF-8. Rename it.")
     return [implementation for implementation in found if _switched_on(implementation.directory)]
 
 

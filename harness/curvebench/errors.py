@@ -16,5 +16,5 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the names nearest to `word`, with a space before it; or nothing."""
     import difflib
 
-    near = difflib.get_close_matches(word.lower(), sorted(set(known)), n=3)
+    near = difflib.get_close_matches(word.lower(), sorted(set(known) - {""}), n=3)
     return f" Did you mean {' or '.join(near)}?" if near else ""

@@ -13,6 +13,7 @@ from curvebench.results import Measurement, Result, Run, Sample
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"cbch")
+_SQLITE = b"SQLite format 3\0"
 _SCHEMA = """
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY, uid TEXT NOT NULL UNIQUE, started TEXT NOT NULL, host TEXT NOT NULL,
@@ -54,6 +55,13 @@ SELECT id FROM results WHERE run IN (
 
 # The result, the metric and the message length that a sample belongs to.
 OwnedSample = tuple[Result, str, int | None, Sample]
+
+
+def is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_SQLITE)) == _SQLITE
 
 
 class Store:

@@ -24,7 +24,8 @@ def read_text(path: Path) -> str:
     except UnicodeDecodeError:
         raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}.") from None
+        link = f", a link to {path.readlink()}" if path.is_symlink() else ""
+        raise UserError(f"Cannot read {path}{link}: {error.strerror}.") from None
 
 
 def read_toml(path: Path, schema: Mapping[str, object]) -> dict[str, Any]:

@@ -129,3 +129,45 @@ def test_doctor(toys):
         row for row in toys.rows("doctor", "--compiler", "absent-cc", status=2) if row["status"] == "problem"
     ]
     assert "absent-cc is not installed" in problems[0]["finding"]
+
+
+def test_output_never_replaces_a_database(toys):
+    toys.add("ref")
+    with Store(toys.db):
+        pass
+    before = toys.db.read_bytes()
+    assert "results would be lost" in toys.refusal("list", "-o", toys.db)
+    assert toys.db.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("check", "--timeout", "nan"), "not a number above 0"),
+        (("check", "--compiler", "cc -E"), "it makes no program"),
+        (("list", ""), "A pattern is whole parts"),
+        (("export", "toy", "-o", "toy.zip"), "name it toy.tar.gz"),
+    ],
+)
+def test_senseless_arguments(toys, arguments, message):
+    toys.add("ref")
+    assert message in toys.refusal(*arguments, cwd=toys.directory)
+
+
+@pytest.mark.parametrize("name", ["checksumbig", "curvebench.toml"])
+def test_a_broken_link_drops_no_check(toys, name):
+    (toys.add("ref").parent / name).symlink_to("moved")
+    assert f"{name}, a link to moved" in toys.refusal("check")
+
+
+def test_a_name_that_is_not_utf8_is_refused_before_any_work(toys):
+    toys.add("caf\udce9")
+    assert "is not UTF-8. Rename it" in toys.refusal("run")
+
+
+def test_a_missing_size_or_function_is_named_as_its_author_would_write_it(toys):
+    toys.add("sizeless", files={"api.h": "#define CRYPTO_BYTES 32\n"})
+    toys.add("empty", files={"scalarmult.c": ""})
+    empty, sizeless = (row["reason"] for row in toys.rows("check", status=1))
+    assert "crypto_scalarmult" in empty
+    assert "CRYPTO_SCALARBYTES" in sizeless

@@ -11,6 +11,7 @@ from curvebench import host
 from curvebench.build import elf
 from curvebench.build.audition import Auditions
 from curvebench.build.compilers import Compiler, driver_compiler
+from curvebench.build.headers import as_written
 from curvebench.build.objects import Unit, link_program
 from curvebench.build.plan import Plan, Planner
 from curvebench.build.sources import Folder, files_under
@@ -157,17 +158,23 @@ class Builder:
 
     def _finish(self, build: Build) -> None:
         assert build.plan
+        operation = build.implementation.operation
         fault = next((self._faults[unit.key] for unit in build.units if unit.key in self._faults), None)
         if fault:
             build.log = fault.output
             excuse = build.plan.excuse(fault.output)
-            build.result.reject("skipped" if excuse else "failed", excuse or f"does not compile: {fault}")
+            build.result.reject(
+                "skipped" if excuse else "failed",
+                excuse or f"does not compile: {as_written(str(fault), operation)}",
+            )
             return
         try:
             build.layouts = [self._link(build, 0)]
         except ToolError as error:
             build.log = error.output
-            build.result.reject("failed", f"does not link: {_LINKER_PREFIX.sub('', str(error))}")
+            build.result.reject(
+                "failed", f"does not link: {as_written(_LINKER_PREFIX.sub('', str(error)), operation)}"
+            )
             return
         libraries = [plan.libraries for plan in build.plan.with_subroutines()]
         build.code = digest(elf.code_digest(build.executable.read_bytes()), libraries)

@@ -67,9 +67,11 @@ def _try_compiler(line: str, cache: Cache) -> Compiler:
         with cache.scratch() as directory:
             (directory / "main.c").write_text("#include <stdint.h>\nint main(void) { return 0; }\n")
             run_tool([*compiler.command, "main.c"], directory)
+            if not (directory / "a.out").exists():
+                raise ToolError("it makes no program")
         return True
 
-    cache.value(digest("works", compiler.identity, flags), link_something)
+    cache.value(digest("links", compiler.identity, flags), link_something)
     return compiler
 
 
@@ -85,7 +87,7 @@ def working_compilers(
         except ToolError as error:
             faults.append(f"The compiler line {line!r} does not work: {error}.")
     if faults and (all_needed or not compilers):
-        raise UserError(f"{faults[0]} Install it, or give another with --compiler.")
+        raise UserError(f"{faults[0]} Put that right, or give another with --compiler.")
     for fault in faults:
         progress.note(f"{fault} It is left out.")
     return list(compilers.values())

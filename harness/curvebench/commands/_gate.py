@@ -1,6 +1,6 @@
 """What compare, history and bisect have in common."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -22,31 +22,18 @@ from curvebench.store import OwnedSample, Store
 from curvebench_reports.changes import Page, as_markdown
 from curvebench_reports.formats import format_for
 
-
-def _positive(limit: float) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        try:
-            if 0 < (value := float(str(text).removesuffix("%"))) <= limit:
-                return value
-        except ValueError:
-            pass
-        raise ValueError(f"{text!r} is not a number above 0 and at most {limit:g}.")
-
-    return number
-
-
 # Pass the options of `judging` on to `open_gate` as keyword arguments.
 judging = _options.together(
     click.option(
         "--threshold",
-        type=_positive(1000),
+        type=_options.positive(1000),
         default=Policy.threshold_percent,
         metavar="PERCENT",
         help=f"A larger slowdown fails. Default: {Policy.threshold_percent:g}.",
     ),
     click.option(
         "--budget",
-        type=_positive(3600),
+        type=_options.positive(3600),
         default=Policy.budget_seconds,
         metavar="SECONDS",
         help=f"The most to spend on timing one changed build. Default: {Policy.budget_seconds:g}.",

@@ -24,6 +24,18 @@ def together(*decorators: Decorator) -> Decorator:
     return decorate
 
 
+def positive(limit: int) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        try:
+            if 0 < (value := float(str(text).removesuffix("%"))) <= limit:
+                return value
+        except ValueError:
+            pass
+        raise ValueError(f"{text!r} is not a number above 0 and at most {limit:,}.")
+
+    return number
+
+
 def writable(_context: click.Context, _parameter: click.Parameter, path: Path | None) -> Path | None:
     if path and not path.parent.is_dir():
         raise click.BadParameter(f"there is no directory {path.parent}.")
@@ -61,7 +73,7 @@ building = together(
     ),
     click.option(
         "--timeout",
-        type=click.FloatRange(0, 10**6, min_open=True),
+        type=positive(10**6),
         metavar="SECONDS",
         help="For one run of one implementation.",
     ),

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import click
 
+from curvebench.errors import UserError
 from curvebench.results import Row
+from curvebench.store import is_database
 from curvebench_reports.document import Document
 from curvebench_reports.formats import format_for, render
 
@@ -16,6 +18,8 @@ def write(content: str | bytes, output: Path | None) -> None:
     if output is None:
         click.echo(content, nl=False, color=True)  # or click would strip escape sequences from the data
         return
+    if is_database(output):
+        raise UserError(f"{output} is a database, and its results would be lost. Write to another file.")
     data = content.encode() if isinstance(content, str) else content
     if output.exists() and not output.is_file():
         output.write_bytes(data)

@@ -51,6 +51,10 @@ def command(
     verbose: bool,
     **building: Any,
 ) -> int:
+    if output.suffix not in ("", ".gz", ".tgz"):
+        raise UserError(
+            f"A submission is a gzipped tar file: name it {output.stem}.tar.gz, not {output.name}."
+        )
     building["config"] = building["config"] or "supercop"
     with open_pipeline(**building) as pipeline:
         submission = Submission(pipeline, prefix, keep_unchecked_goals)

@@ -8,17 +8,13 @@ from curvebench.commands import _options
 from curvebench.ebacs.importing import import_data
 from curvebench.errors import UserError
 from curvebench.merge import merge
-from curvebench.store import Store
+from curvebench.store import Store, is_database
 from curvebench_reports.document import plain
-
-_SQLITE = b"SQLite format 3\0"
 
 
 def _add(store: Store, path: Path, host: str | None) -> str | None:
     """What was new, if anything."""
-    with path.open("rb") as file:
-        is_database = file.read(len(_SQLITE)) == _SQLITE
-    if is_database:
+    if is_database(path):
         runs = merge(store, path, host)
         return f"{sum(runs.values())} of its {len(runs)} runs" if any(runs.values()) else None
     if not (tally := import_data(store, path, host)):
