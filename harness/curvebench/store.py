@@ -36,11 +36,15 @@ CREATE INDEX samples_by_result ON samples (result)
 """
 _RESULT_COLUMNS = [field.name for field in fields(Result) if field.name != "measurements"]
 _MEASUREMENT_COLUMNS = [field.name for field in fields(Measurement)]
+# A run of a past commit is as old as that commit, so that it does not hide the figures of newer code.
 _LATEST = """
 SELECT id FROM (
     SELECT results.id, rank() OVER (
-        PARTITION BY host, operation, primitive, implementation ORDER BY started DESC, run DESC) AS age
-    FROM results JOIN runs ON runs.id = run)
+        PARTITION BY host, operation, primitive, implementation ORDER BY position DESC) AS age
+    FROM results JOIN (
+        SELECT id, host, row_number() OVER (
+            ORDER BY julianday(coalesce(json_extract(facts, '$.committed'), started)), started, id) AS position
+        FROM runs) AS dated ON dated.id = run)
 WHERE age = 1
 """
 _HISTORY = """

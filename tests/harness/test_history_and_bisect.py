@@ -127,3 +127,12 @@ def test_a_database_with_a_history_can_be_imported(repo):
     with Store(repo.directory / "merged.sqlite") as store:
         assert all(merge(store, repo.db).values())
         assert history_rows(store.runs()) == rows
+
+
+def test_a_history_of_old_commits_does_not_replace_the_latest_figures(repo):
+    repo.add("ref")
+    repo.commit("old")
+    repo.set_length("ref", 1000)
+    measured = repo.rows("run")
+    repo.rows("history", "HEAD")
+    assert [row["cycles"] for row in repo.rows("report")] == [row["cycles"] for row in measured]

@@ -81,7 +81,7 @@ def record(store: Store, tree: Path, head: Revision, changes: Sequence[Change]) 
     """Stores the builds of the head that were timed."""
     run = new_run(tree, [])
     if head.commit:
-        run.facts |= {"commit": head.commit.hash, "dirty": False}
+        run.facts |= {"commit": head.commit.hash, "dirty": False, "committed": head.commit.date}
     samples: list[OwnedSample] = []
     for change in changes:
         if change.head and change.outcomes:
