@@ -52,7 +52,8 @@ class Primitive:
 
     @property
     def vectors_file(self) -> Path | None:
-        return self.directory / self._manifest["vectors"] if "vectors" in self._manifest else None
+        path: Path = self.directory / self._manifest.get("vectors", "vectors.json")
+        return path if "vectors" in self._manifest or _is_there(path) else None
 
     @cached_property
     def checksums(self) -> dict[str, str]:
@@ -94,7 +95,14 @@ class Implementation:
 
     @property
     def cpu_features(self) -> list[str]:
-        return [feature.strip().lower() for feature in self._manifest.get("cpu_features", [])]
+        features = [feature.strip().lower() for feature in self._manifest.get("cpu_features", [])]
+        for feature in features:
+            if not re.fullmatch(r"\w+", feature):  # it would be skipped on every host
+                raise UserError(
+                    f"{self.directory / MANIFEST}: no CPU has the feature {feature!r}. "
+                    'Spell each as /proc/cpuinfo does, as in ["sse4_1", "avx2"].'
+                )
+        return features
 
     @cached_property
     def peer(self) -> Peer | None:

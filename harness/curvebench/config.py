@@ -53,4 +53,6 @@ def load_config(name: str | Path | None = None) -> Config:
         raise UserError(f"{path}: compilers must hold at least one line.")
     if not values["message_bytes"] or not all(0 <= n <= LONGEST_MESSAGE for n in values["message_bytes"]):
         raise UserError(f"{path}: message_bytes must hold lengths from 0 to {LONGEST_MESSAGE}.")
+    if values["yardstick"] and values["yardstick"].count("/") < 2:
+        raise UserError(f"{path}: yardstick must be a whole path, OPERATION/PRIMITIVE/IMPLEMENTATION.")
     return Config(**values)

@@ -31,6 +31,7 @@ def test_mistyped_words_get_near_names(toys):
         (b"timeout = true", "timeout must be a number"),
         (b"timeout = nan", "timeout must be above 0"),
         (b"message_bytes = [-1]", "message_bytes must hold lengths"),
+        (b'yardstick = "curve25519/ref"', "yardstick must be a whole path"),
         (b"timeout 5", "line 1"),
         ("timeout = 5".encode("utf-16"), "Save it as UTF-8"),
     ],
@@ -52,6 +53,8 @@ def test_configs_as_people_save_them(tmp_path):
     ("files", "message"),
     [
         ({"curvebench.toml": "security = 128"}, "Did you mean security_bits?"),
+        ({"vectors.json": "{}"}, "must hold one JSON array"),
+        ({"ref/curvebench.toml": 'cpu_features = ["sse4.1"]'}, "no CPU has the feature 'sse4.1'"),
         ({"checksumbig": "abc"}, "64 hexadecimal digits"),
         ({"curvebench.toml": 'vectors = "v"', "v": '[{"name": "x"}]'}, "vector 1: add the key function"),
     ],
@@ -171,3 +174,12 @@ def test_a_missing_size_or_function_is_named_as_its_author_would_write_it(toys):
     empty, sizeless = (row["reason"] for row in toys.rows("check", status=1))
     assert "crypto_scalarmult" in empty
     assert "CRYPTO_SCALARBYTES" in sizeless
+
+
+def test_a_replaced_file_keeps_its_permissions(toys):
+    toys.add("ref")
+    output = toys.directory / "private.csv"
+    output.touch(0o600)
+    toys.call("list", "-o", output)
+    assert "ref" in output.read_text()
+    assert output.stat().st_mode & 0o777 == 0o600

@@ -136,7 +136,7 @@ def glue(operation: Operation, namespace: str) -> bytes:
 
 
 def as_written(message: str, operation: Operation) -> str:
-    """A compiler's message, with the functions and sizes under the names that their author knows."""
+    """A tool's message, with the functions and sizes under the names that their author knows."""
     names = {function.removeprefix(operation.name): function for function in operation.functions}
     names |= {f"_{size}": f"CRYPTO_{size}" for size in operation.sizes}
     return re.sub(rf"\b{SHARED_NAMESPACE}(\w*)", lambda match: names.get(match[1], match[0]), message)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from curvebench.build.builder import Build
+from curvebench.build.headers import as_written
 from curvebench.cache import Cache
 from curvebench.catalog import Primitive
 from curvebench.check.agreement import vote
@@ -88,4 +89,4 @@ class Checker:
             if verdict.outcome != "unchecked":
                 build.result.details["constant_time_method"] = verdict.method
             if verdict.reason:
-                build.result.remark(verdict.reason)
+                build.result.remark(as_written(verdict.reason, build.implementation.operation))

@@ -1,5 +1,6 @@
 """Results go to stdout or to a file; messages go to stderr."""
 
+import shutil
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -28,6 +29,8 @@ def write(content: str | bytes, output: Path | None) -> None:
         with tempfile.TemporaryDirectory(prefix=".curvebench-", dir=target.parent) as scratch:
             draft = Path(scratch) / target.name
             draft.write_bytes(data)
+            if target.exists():
+                shutil.copymode(target, draft)
             draft.replace(target)
 
 
