@@ -18,3 +18,7 @@ if [ ! -x .venv/bin/pip ]; then
 fi
 echo "Installing the Python dependencies into .venv" >&2
 .venv/bin/pip install --quiet --disable-pip-version-check --no-compile -c constraints.txt -e "$project"
+# Python caches bytecode as it goes, unless it is told not to. The commands must start quickly then too.
+if [ -n "${PYTHONDONTWRITEBYTECODE:-}" ]; then
+    .venv/bin/python -m compileall -qq -j0 -x '/(tests|ansible[a-z_]*|mypy|pip)/' harness reports .venv/lib || true
+fi

@@ -1,5 +1,6 @@
 """Valgrind follows every secret bit, so it goes first. Single-stepping judges what it cannot."""
 
+from dataclasses import replace
 from importlib.util import find_spec
 
 from curvebench import host
@@ -13,13 +14,12 @@ from curvebench.driver import Limits
 def constant_time_verdict(build: Build, limits: Limits, cache: Cache) -> Verdict:
     verdict = check_with_valgrind(build, limits, cache)
     is_undecodable = (verdict.reason or "").startswith(UNDECODABLE)
-    # A host of a sweep has only the standard library, and so no disassembler.
-    if (
-        host.abi() != "amd64"
-        or not find_spec("iced_x86")
-        or not (verdict.outcome == "pass" or is_undecodable)
-    ):
+    if host.abi() != "amd64" or not (verdict.outcome == "pass" or is_undecodable):
         return verdict
+    if not find_spec("iced_x86"):  # as on a host of a sweep, which may have only the standard library
+        lacking = "single-stepping needs" if is_undecodable else "divisions were not checked without"
+        reason = ", and ".join(filter(None, (verdict.reason, f"{lacking} the Python package iced-x86")))
+        return replace(verdict, reason=reason)
     from curvebench.check.stepping import check_by_stepping
 
     stepped = check_by_stepping(build, limits, cache, after_valgrind=not is_undecodable)

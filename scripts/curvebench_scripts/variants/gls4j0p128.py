@@ -9,15 +9,16 @@ from curvebench_scripts.derive.endomorphisms import (
 )
 from curvebench_scripts.derive.lattice import hu_longa_xu_basis
 from curvebench_scripts.families.elliptic import (
-    WeierstrassFamily,
     eigenvalues,
 )
+from curvebench_scripts.families.lanes import WeierstrassQuadFamily
 from curvebench_scripts.families.methods import vartime_method
 from curvebench_scripts.model.curves import twisting_element, weierstrass_curve
+from curvebench_scripts.tree.quads import QuadBackend
 from curvebench_scripts.tree.sources import Files
 
 
-def family() -> WeierstrassFamily:
+def family() -> WeierstrassQuadFamily:
     """The curve and its method."""
     curve = weierstrass_curve("gls4j0p128")
     xi = roots_of_unity(curve.field.p, 3)[1]
@@ -25,7 +26,12 @@ def family() -> WeierstrassFamily:
     maps = [psi, psi.power(2)]
     values = eigenvalues(curve, maps)
     decomposition = babai(curve.order, values, hu_longa_xu_basis(curve.field.p, xi, curve.order, values))
-    return WeierstrassFamily("gls4j0p128", curve, decomposition, 1, Comb(curve, teeth=6, spacing=4), maps)
+    return WeierstrassQuadFamily("gls4j0p128", curve, decomposition, 1, Comb(curve, teeth=6, spacing=4), maps)
+
+
+def quad_backend() -> QuadBackend:
+    """The four-lane kernels."""
+    return family().quad_backend
 
 
 def files() -> Files:

@@ -1,0 +1,1 @@
+../../../arith/comb_lanes.h

@@ -1,0 +1,1 @@
+../../../arith/exchange/compressed.h

@@ -1,0 +1,1 @@
+../../../arith/weierstrass/group.c

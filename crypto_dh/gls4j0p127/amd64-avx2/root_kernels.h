@@ -1,0 +1,1 @@
+../ref/root_kernels.h

@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/gls4j0p128/amd64-avx2/comb_table.h

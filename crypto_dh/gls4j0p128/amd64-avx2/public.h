@@ -1,0 +1,1 @@
+../../../arith/public.h

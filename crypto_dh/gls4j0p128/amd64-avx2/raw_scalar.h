@@ -1,0 +1,1 @@
+../../../arith/exchange/raw_scalar.h

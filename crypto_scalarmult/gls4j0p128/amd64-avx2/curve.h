@@ -1,0 +1,1 @@
+../../../arith/weierstrass/curve.h

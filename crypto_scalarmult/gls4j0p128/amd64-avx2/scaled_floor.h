@@ -1,0 +1,1 @@
+../../../arith/scaled_floor.h

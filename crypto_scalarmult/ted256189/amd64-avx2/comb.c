@@ -1,0 +1,1 @@
+../../../arith/edwards/comb_quad.c

@@ -1,0 +1,1 @@
+../../../arith/divstep/amd64.h

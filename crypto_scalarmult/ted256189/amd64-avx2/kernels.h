@@ -1,0 +1,1 @@
+../ref/kernels.h

@@ -1,0 +1,1 @@
+../ref/base_multiples.h

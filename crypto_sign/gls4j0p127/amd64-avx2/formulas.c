@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/gls4j0p127/amd64-adx/formulas.c

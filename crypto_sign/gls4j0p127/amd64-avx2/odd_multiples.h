@@ -1,0 +1,1 @@
+../../../arith/weierstrass/odd_multiples.h

@@ -1,0 +1,1 @@
+../../../arith/rounding/babai.h

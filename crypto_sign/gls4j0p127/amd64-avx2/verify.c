@@ -1,0 +1,1 @@
+../../../arith/weierstrass/verify.c

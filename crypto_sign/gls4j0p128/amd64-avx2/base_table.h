@@ -1,0 +1,1 @@
+../../../arith/base_table.h

@@ -1,0 +1,1 @@
+../../../arith/weierstrass/comb_quad.c

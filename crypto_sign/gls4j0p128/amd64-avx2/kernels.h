@@ -1,0 +1,1 @@
+../../../crypto_scalarmult/gls4j0p128/ref/kernels.h

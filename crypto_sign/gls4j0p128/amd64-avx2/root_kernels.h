@@ -1,0 +1,1 @@
+../../../crypto_dh/gls4j0p128/ref/root_kernels.h
