@@ -8,9 +8,11 @@ BENCH ?= 'amd64-*' openssl libsodium awslc crrl
 # What `make regress` compares the working tree with, and any patterns and options of `curvebench compare`.
 BASE ?= HEAD~1
 REGRESS ?=
+# What `make tune` searches, and for how long: see docs/tuning.md.
+TUNE ?=
 
 .NOTPARALLEL:
-.PHONY: bench sweep regress peers venv system-packages lock generate lint format test test-full clean
+.PHONY: bench sweep regress peers venv system-packages lock generate tune lint format test test-full clean
 
 bench: .venv/run.stamp
 	$(PYTHON) scripts/project/peers.py --optional
@@ -42,6 +44,9 @@ lock: venv
 
 generate: venv
 	$(BIN)/python -m curvebench_scripts.generate
+
+tune: venv
+	$(BIN)/python -m curvebench_scripts.tune $(TUNE)
 
 lint: venv
 	$(BIN)/ruff check

@@ -3,3 +3,4 @@
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+CPUS = ROOT / "configs" / "cpus"  # FAMILY.toml is a table, and FAMILY/ has the tuned orders.

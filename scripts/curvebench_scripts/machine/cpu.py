@@ -4,7 +4,9 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 
-from curvebench_scripts.paths import ROOT
+from curvebench_scripts.paths import CPUS
+
+DEFAULT_FAMILY = "zen3"  # Its schedules go into the directories whose names have no family.
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Cpu:
 @cache
 def load_cpu(name: str) -> Cpu:
     """Read configs/cpus/NAME.toml."""
-    table = tomllib.loads((ROOT / "configs" / "cpus" / f"{name}.toml").read_text(encoding="utf-8"))
+    table = tomllib.loads((CPUS / f"{name}.toml").read_text(encoding="utf-8"))
     timings = {
         opcode: Timing(row["latency"], row["unit"], row["occupancy"])
         for row in table["instructions"]

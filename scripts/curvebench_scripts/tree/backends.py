@@ -10,10 +10,8 @@ from curvebench_scripts.kernel.formula import Kernel
 from curvebench_scripts.kernel.scalar.backend import CPU_FEATURES, compile_kernel
 from curvebench_scripts.machine.assembly import assembly_file
 from curvebench_scripts.machine.code import Constants
-from curvebench_scripts.machine.cpu import load_cpu
+from curvebench_scripts.machine.cpu import DEFAULT_FAMILY, load_cpu
 from curvebench_scripts.tree.sources import Sources, c_source, shared
-
-TUNED_FOR = "zen3"
 
 
 def c_kernels(name: str, header: str, field: PrimeField, kernels: Iterable[Kernel]) -> Sources:
@@ -25,7 +23,7 @@ def c_kernels(name: str, header: str, field: PrimeField, kernels: Iterable[Kerne
 
 def assembly_kernels(name: str, field: PrimeField, kernels: Iterable[Kernel]) -> Sources:
     """A .S file with each kernel inlined."""
-    constants, cpu = Constants(), load_cpu(TUNED_FOR)
+    constants, cpu = Constants(), load_cpu(DEFAULT_FAMILY)
     functions = [compile_kernel(kernel, field, cpu, constants) for kernel in kernels]
     heading = [
         f"// Needs {' and '.join(CPU_FEATURES)}; scheduled for {cpu.name}. p = 2^{field.bits} - {field.c}.",

@@ -10,11 +10,11 @@ from curvebench_scripts.kernel.binary.layout import Layout
 from curvebench_scripts.kernel.field import to_words
 from curvebench_scripts.kernel.formula import Kernel
 from curvebench_scripts.machine.code import Constants, Function, RegisterKind
-from curvebench_scripts.machine.cpu import load_cpu
+from curvebench_scripts.machine.cpu import DEFAULT_FAMILY, load_cpu
 from curvebench_scripts.machine.interleave import Tuning
 from curvebench_scripts.model.binary_field import BinaryField
 from curvebench_scripts.model.field import Fq
-from curvebench_scripts.tree.backends import TUNED_FOR, kernels_header
+from curvebench_scripts.tree.backends import kernels_header
 from curvebench_scripts.tree.parameters import Macros, braces
 from curvebench_scripts.tree.sources import Sources, c_source, shared
 from curvebench_scripts.tree.tuned import TunedBackend
@@ -106,17 +106,25 @@ class CarrylessBackend(TunedBackend):
         """The field's routines and the hot kernels."""
         return list(self._hot)
 
+    @property
+    def features(self) -> frozenset[str]:
+        """Those of its registers."""
+        return frozenset(CPU_FEATURES[self.kind])
+
     def compile(self, kernel_name: str, constants: Constants, tuning: Tuning) -> Function:
         """One kernel, scheduled. One that has nothing for a second lane is faster in 128-bit registers."""
         kernel = self._hot[kernel_name]
         has_lanes = self.layout.degree == 2 or any(step.operation == "lane" for step in kernel.steps)
         kind = self.kind if has_lanes else "xmm"
-        return compile_kernel(kernel, self.layout, kind, load_cpu(TUNED_FOR), constants, tuning)
+        return compile_kernel(kernel, self.layout, kind, load_cpu(DEFAULT_FAMILY), constants, tuning)
+
+    def heading(self, family: str) -> list[str]:
+        """The features and the field."""
+        features, modulus = CPU_FEATURES[self.kind], " + ".join(f"z^{e}" for e in self.layout.exponents)
+        return [f"// Needs {', '.join(features)}; scheduled for {family}. The modulus is {modulus}."]
 
     def sources(self) -> Sources:
         """kernels.h and the field, with the field's routines and the hot kernels in assembly."""
-        features, modulus = CPU_FEATURES[self.kind], " + ".join(f"z^{e}" for e in self.layout.exponents)
-        heading = f"// Needs {', '.join(features)}; scheduled for {TUNED_FOR}. The modulus is {modulus}."
-        assembly = c_source("kernels.S", [heading, self.assembly()]) | Sources(features=frozenset(features))
+        assembly = self.assembly_source("kernels.S") | Sources(features=self.features)
         cold = _c_kernels(self.layout, (kernel for kernel in self.kernels if not kernel.hot))
         return _common(self.kernels) | assembly | cold

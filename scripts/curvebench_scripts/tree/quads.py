@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from curvebench_scripts.kernel.field import PrimeField
+from curvebench_scripts.kernel.scalar import backend as scalar
 from curvebench_scripts.kernel.vector.backend import CPU_FEATURES, QuadKernel, compile_kernel, declarations
 from curvebench_scripts.kernel.vector.limbs import Radix
 from curvebench_scripts.machine.code import Constants, Function
-from curvebench_scripts.machine.cpu import load_cpu
+from curvebench_scripts.machine.cpu import DEFAULT_FAMILY, load_cpu
 from curvebench_scripts.machine.interleave import Tuning
 from curvebench_scripts.model.field import Fq
-from curvebench_scripts.tree.backends import TUNED_FOR
 from curvebench_scripts.tree.sources import Sources, c_source
 from curvebench_scripts.tree.tuned import TunedBackend
 
@@ -27,21 +27,28 @@ class QuadBackend(TunedBackend):
         """Those of all kernels."""
         return [kernel.name for kernel in self.kernels]
 
+    @property
+    def features(self) -> frozenset[str]:
+        """With those of the mulx back end."""
+        return frozenset(CPU_FEATURES + scalar.CPU_FEATURES)
+
     def compile(self, kernel_name: str, constants: Constants, tuning: Tuning) -> Function:
         """One kernel, scheduled."""
         kernel = self.kernels[self.kernel_names.index(kernel_name)]
-        return compile_kernel(kernel, self.field, load_cpu(TUNED_FOR), constants, tuning)
+        return compile_kernel(kernel, self.field, load_cpu(DEFAULT_FAMILY), constants, tuning)
+
+    def heading(self, family: str) -> list[str]:
+        """The features, the field and the contract."""
+        field = self.field
+        return [
+            f"// Needs {' and '.join(CPU_FEATURES)}; scheduled for {family}. p = 2^{field.bits} - {field.c}.",
+            "// Operands and results are carried, as quad.h says. Every rounding mode gives the same elements.",
+        ]
 
     def sources(self, stem: str = "quad_kernels") -> Sources:
         """STEM.h and STEM.S, to go with the mulx back end."""
-        field, cpu = self.field, load_cpu(TUNED_FOR)
-        heading = [
-            f"// Needs {' and '.join(CPU_FEATURES)}; scheduled for {cpu.name}. p = 2^{field.bits} - {field.c}.",
-            "// Operands and results are carried, as quad.h says. Every rounding mode gives the same elements.",
-        ]
         header = c_source(f"{stem}.h", ['#include "quad.h"', "", *declarations(self.kernels)])
-        assembly = c_source(f"{stem}.S", [*heading, self.assembly()])
-        return header | assembly | Sources(features=frozenset(CPU_FEATURES))
+        return header | self.assembly_source(f"{stem}.S") | Sources(features=frozenset(CPU_FEATURES))
 
 
 def shared_tables(name: str, field: PrimeField, tables: Sequence[Sequence[Iterable[Fq]]]) -> Sources:

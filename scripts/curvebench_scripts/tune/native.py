@@ -18,7 +18,7 @@ from curvebench_scripts.machine.interleave import arranged, digest_of
 
 Steps = tuple[int, ...]
 _MAX_VALUES = 8192  # As in model.h.
-_SAMPLES, _PATIENCE_SECONDS = 20, 60
+_SAMPLES, _PATIENCE_SECONDS, _CALIBRATION_SECONDS = 20, 60, 3
 
 
 class _Operation(Structure):
@@ -56,6 +56,17 @@ def _library(source: Path) -> ctypes.CDLL:
 @cache
 def _tool(source: str) -> ctypes.CDLL:
     return _library(Path(__file__).with_name(source))
+
+
+def idle_dispatch_width() -> int:
+    """The instructions that this core dispatches in a cycle at its best moments, when its other thread is idle."""
+    probe, deadline = _tool("timer.c").dispatch_rate, monotonic() + _CALIBRATION_SECONDS
+    probe.restype = c_double
+    rates: list[float] = []
+    while monotonic() < deadline or len(rates) < 1000:
+        rates += [probe() for _ in range(20)]
+        sleep(0.002)
+    return max(int(quantiles(rates, n=100)[-1] + 0.25), 1)
 
 
 class Subject:

@@ -7,13 +7,15 @@ enum {
     OPERAND_BYTES = 1 << 15,
     STAGGER = 1024,
     PROBE_TURNS = 100,
-    CHAIN_CYCLES = 30 * PROBE_TURNS
+    CHAIN_CYCLES = 30 * PROBE_TURNS,
+    PROBE_INSTRUCTIONS = 60 * PROBE_TURNS
 };
 
 // A kernel ignores the arguments that it does not have.
 typedef void kernel(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
 
 void sample(double out[2], kernel *run, int pointers, int repeats, int in_place);
+double dispatch_rate(void);
 
 static double now(void) {
     _mm_lfence();
@@ -55,5 +57,11 @@ void sample(double out[2], kernel *run, int pointers, int repeats, int in_place)
     crowding += dispatch_ticks();
     double after = ticks_per_cycle(), scale = before < after ? before : after;
     out[0] = ticks / scale / TURNS;
-    out[1] = 2 * 60 * PROBE_TURNS * scale / crowding;
+    out[1] = 2 * PROBE_INSTRUCTIONS * scale / crowding;
+}
+
+// out[1] of `sample`, with no kernel.
+double dispatch_rate(void) {
+    double before = ticks_per_cycle(), crowding = dispatch_ticks(), after = ticks_per_cycle();
+    return PROBE_INSTRUCTIONS * (before < after ? before : after) / crowding;
 }
