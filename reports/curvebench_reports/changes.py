@@ -1,14 +1,12 @@
 """The results of compare, history and bisect, for a terminal or a pull request."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-
-from tabulate import tabulate
+from dataclasses import dataclass, replace
 
 from curvebench.results import Row
-from curvebench_reports.document import Document, Notes, plain, table
+from curvebench_reports import text
+from curvebench_reports.document import Document, Heading, Notes, Table, table
 from curvebench_reports.labels import COUNTERS, compiler_labels, marked_path, path
 
 _WORST_FIRST = (
@@ -25,8 +23,7 @@ _WORST_FIRST = (
 )
 _REGRESSIONS = _WORST_FIRST[:3]
 _NUMERIC = ("base", "head", "figure", "ratio", "interval", "drift")
-_NAMES = ("implementation", "compiler", "commit", "metric")
-_LONGEST_CELL = 200
+_LONGEST_HEADLINE = 300
 _MOST_MARKDOWN = 60_000  # GitHub refuses a comment of more than 65,536 characters
 
 
@@ -36,13 +33,17 @@ class Page:
     tables: list[tuple[str, list[dict[str, str]]]]  # a title, and the lines by column
     notes: list[str]
 
-    def document(self) -> Document:
-        tables: Document = []
+    def grids(self) -> list[Table]:
+        grids = []
         for title, lines in self.tables:
             headers = list(lines[0]) if lines else []
             right = [n for n, header in enumerate(headers) if header in _NUMERIC]
-            tables.append(table(headers, [list(line.values()) for line in lines], right, title))
-        return [*tables, Notes([*self.notes, self.headline])]
+            grid = table(headers, [list(line.values()) for line in lines], right, title)
+            grids.append(replace(grid, stressed=(*_REGRESSIONS, "inconclusive")))
+        return grids
+
+    def document(self) -> Document:
+        return [*self.grids(), Notes([*self.notes, self.headline])]
 
 
 def _tally(rows: Iterable[Row]) -> str:
@@ -153,42 +154,10 @@ def history_page(rows: Sequence[Row]) -> Page:
     return Page(_headline(rows), tables, notes)
 
 
-def _code(text: str) -> str:
-    """In a code span GitHub acts on no mention, link or markup."""
-    text = plain(text)[:_LONGEST_CELL].replace("`", "'")
-    return f"`{text}`" if text.strip() else ""
-
-
-def _prose(text: str) -> str:
-    """Plain words as they are; anything that could be markup, a link or an emoji, as code."""
-    is_plain = re.fullmatch(r"([A-Za-z0-9 ,;%()'!-]|[.:](?![A-Za-z]))*", text)
-    return text if is_plain else _code(text)
-
-
-def _cell(header: str, text: str) -> str:
-    if header == "verdict":
-        return f"**{text}**" if text in (*_REGRESSIONS, "inconclusive") else text
-    if header in _NUMERIC:
-        return text
-    return re.sub(r"\\*\|", r"\\|", _code(text) if header in _NAMES else _prose(text))
-
-
 def as_markdown(page: Page) -> str:
-    text = ""
-    for title, lines in page.tables:
-        text += f"{_prose(title)}\n\n"
-        if headers := [name for name in (lines[0] if lines else ()) if any(line[name] for line in lines)]:
-            cells = [[_cell(header, line[header]) for header in headers] for line in lines]
-            sides = ["right" if header in _NUMERIC else "left" for header in headers]
-            padded = tabulate(cells, headers, "pipe", disable_numparse=True, colalign=sides)
-            text += (
-                re.sub(r" +\| +| +\|$", " | ", padded, flags=re.MULTILINE).replace(" \n", "\n").rstrip()
-                + "\n\n"
-            )
-    if len(text) > _MOST_MARKDOWN:
-        text = (
-            text[:_MOST_MARKDOWN].rpartition("\n")[0]
-            + "\n\nThe rest is left out; `--format json` has it.\n\n"
-        )
-    notes = "".join(f"- {_prose(note)}\n" for note in page.notes)
-    return f"### {_prose(page.headline)}\n\n{text}{notes}"
+    """For a comment on a pull request: the headline comes first, and long tables are cut."""
+    start, notes = text.as_markdown([Heading(page.headline[:_LONGEST_HEADLINE]), *page.grids()]), page.notes
+    if len(start.encode()) > _MOST_MARKDOWN:
+        start = start.encode()[:_MOST_MARKDOWN].rpartition(b"\n")[0].decode() + "\n"
+        notes = ["The rest is left out. JSON has it all.", *notes]
+    return f"{start}\n{text.as_markdown([Notes(notes)])}" if notes else start

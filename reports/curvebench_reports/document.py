@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 
 @dataclass
@@ -23,6 +24,7 @@ class Table:
     lines: list[list[str]]
     numeric: list[bool]
     keys: int  # the leading columns that name a line, and that each part of a divided table repeats
+    stressed: Collection[str] = ()  # cells that Markdown puts in bold
 
 
 @dataclass
@@ -60,8 +62,9 @@ def table(
     keys: int = 1,
 ) -> Table:
     """Columns that are empty throughout are left out. `right` lists those that hold numbers."""
-    cells = [[plain(value) for value in line] for line in lines]
-    shown = [n for n in range(len(headers)) if any(line[n] for line in cells)]
+    cells = [["" if value is None else str(value) for value in line] for line in lines]
+    cells = [line if "".join(line).isprintable() else list(map(plain, line)) for line in cells]
+    shown = [n for n in range(len(headers)) if any(map(itemgetter(n), cells))]
     numeric = set(right)
     return Table(
         plain(title),

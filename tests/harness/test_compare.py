@@ -83,7 +83,7 @@ def test_a_change_to_the_docs_is_identical_but_an_old_fault_is_still_shown(repo)
     assert (finished.returncode, finished.stdout.splitlines()[-1]) == (0, "No regression: 1 identical")
     repo.call("compare", "--base", "HEAD", "-o", repo.directory / "gate.md")
     page = (repo.directory / "gate.md").read_text()
-    assert page.startswith("### Regression: 1 broken, 1 identical\n")
+    assert page.startswith("## Regression: 1 broken, 1 identical\n")
     assert "already broken at the base" in page
 
 

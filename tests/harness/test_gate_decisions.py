@@ -81,16 +81,28 @@ def test_a_change_at_the_threshold_takes_the_whole_budget_and_does_not_pass():
 
 @pytest.mark.parametrize(
     "text",
-    ["a | b", "a \\| b", "<img src=x>", "`x` *y*", "[a](http://b.c)", "@someone #1", "a\n# b", "www.a.org"],
+    [
+        "a | b",
+        "a \\| b",
+        "<img src=x>",
+        "`x` *y*",
+        "[a](http://b.c)",
+        "@someone #1",
+        "a\n# b",
+        "www.a.org",
+        "`:tada:` GH-1",
+    ],
 )
 def test_markdown_keeps_text_in_its_cell_as_text(text):
     page = Page(text, [(text, [{"reason": text, "implementation": text, "verdict": "slower"}])], [text])
     tokens = MarkdownIt("commonmark").enable("table").parse(as_markdown(page))
     cells = [tokens[n + 1].children for n, token in enumerate(tokens) if token.type == "td_open"]
-    assert [[child.type for child in cell] for cell in cells[:2]] == [["code_inline"]] * 2
-    assert [child.content for child in cells[2] if child.content] == ["slower"]
-    kinds = {child.type for token in tokens for child in token.children or ()}
-    assert kinds == {"text", "code_inline", "strong_open", "strong_close"}
+    shown = text.replace("\n", "\\n")
+    assert ["".join(child.content for child in cell) for cell in cells] == [shown, shown, "slower"]
+    children = [child for token in tokens for child in token.children or ()]
+    assert {child.type for child in children} - {"code_inline"} == {"text", "strong_open", "strong_close"}
+    prose = " ".join(child.content for child in children if child.type == "text")
+    assert not any(live in prose for live in ("@someone", "#1", "http:", "www.", ":tada:", "GH-1"))
 
 
 def test_markdown_fits_a_comment():

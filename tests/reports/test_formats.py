@@ -44,7 +44,9 @@ def test_json_and_csv(db):
 @pytest.mark.parametrize("view", ["ranking", "hosts"])
 def test_markdown_and_html(db, view):
     markdown = report(db, "--view", view, "--format", "markdown").stdout
-    rendered = Parsed(MarkdownIt().enable(["table", "strikethrough"]).render(markdown))
+    rendered = Parsed(
+        re.sub("</?code>", "", MarkdownIt().enable(["table", "strikethrough"]).render(markdown))
+    )
     assert set(rendered.tags) <= {"h2", "h3", "ul", "li", "table", "thead", "tbody", "tr", "th", "td"}
     page = Parsed(report(db, "--view", view, "--format", "html").stdout)
     assert page.tags.count("script") == 1
