@@ -3,9 +3,10 @@
 import os
 import re
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +14,14 @@ from curvebench import host
 from curvebench.errors import UserError
 from curvebench.operations import Operation, find_operation, operation_names
 from curvebench.paths import builtin_tree
-from curvebench.patterns import select
+from curvebench.patterns import matching, may_match_in, select
 from curvebench.peers import Peer
 from curvebench.userfiles import read_text, read_toml, validate
 
 MANIFEST = "curvebench.toml"
 _PRIMITIVE_KEYS = {"security_bits": int, "vectors": str}
 _IMPLEMENTATION_KEYS = {"cpu_features": list[str], "peer": dict}
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")  # how Python spells such bytes
 _PEER_KEYS = {"name": str, "header": str, "link": list[str], "install": str}
 
 
@@ -134,35 +136,48 @@ def _switched_on(directory: Path) -> bool:
     return directory.is_dir() and not directory.stat().st_mode & stat.S_ISVTX
 
 
+def _directories(
+    top: str, relative: str = "", ancestors: tuple[tuple[int, int], ...] = ()
+) -> Iterator[tuple[str, list[str], int]]:
+    """As `walk`, with each one's mode. It works on strings: pathlib would treble the time on a large tree."""
+    directory = f"{top}/{relative}"
+    status = os.stat(directory)  # noqa: PTH116
+    if (identity := (status.st_dev, status.st_ino)) in ancestors:
+        return
+    files: list[str] = []
+    folders: list[str] = []
+    for entry in os.scandir(directory):
+        if entry.name[0] != ".":
+            (folders if entry.is_dir() else files).append(entry.name)
+    yield relative, sorted(files), status.st_mode
+    for name in sorted(folders):
+        yield from _directories(top, f"{relative}/{name}" if relative else name, (*ancestors, identity))
+
+
 def walk(top: Path) -> Iterator[tuple[str, list[str]]]:
     """Each directory under `top`, relative to it, with its files. Follows links, but not in circles."""
+    return ((relative, files) for relative, files, _ in _directories(str(top)))
 
-    def visit(relative: str, ancestors: frozenset[tuple[int, int]]) -> Iterator[tuple[str, list[str]]]:
-        directory = f"{top}/{relative}"
-        status = os.stat(directory)  # noqa: PTH116 (pathlib would double the time on a large tree)
-        identity = (status.st_dev, status.st_ino)
-        if identity in ancestors:
-            return
-        entries = sorted(
-            (entry.name, entry.is_dir()) for entry in os.scandir(directory) if entry.name[0] != "."
-        )
-        yield relative, [name for name, is_directory in entries if not is_directory]
-        for name, is_directory in entries:
-            if is_directory:
-                yield from visit(f"{relative}/{name}" if relative else name, ancestors | {identity})
 
-    return visit("", frozenset())
+def _names_in(directory: str, path: str) -> list[str]:
+    """Of the implementations of the primitive `path`. The sticky bit switches a directory off."""
+    names = []
+    for name, files, mode in _directories(directory):
+        if mode & stat.S_ISVTX:
+            if not name:
+                break
+        elif name and "api.h" in files:
+            if _NOT_UTF8.search(whole := f"{path}/{name}"):
+                raise UserError(f"The name {os.fsencode(whole)!r} is not UTF-8. Rename it.")
+            names.append(name)
+    return names
 
 
 def implementations_of(primitive: Primitive) -> list[Implementation]:
-    if not (_switched_on(primitive.directory) and _switched_on(primitive.directory.parent)):
+    if not (primitive.directory.is_dir() and _switched_on(primitive.directory.parent)):
         return []
-    names = [name for name, files in walk(primitive.directory) if name and "api.h" in files]
-    found = [Implementation(primitive, name, primitive.directory / name) for name in names]
-    for implementation in found:
-        if re.search("[\udc80-\udcff]", implementation.path):  # how Python spells bytes that are not UTF-8
-            raise UserError(f"The name {os.fsencode(implementation.path)!r} is not UTF-8. Rename it.")
-    return [implementation for implementation in found if _switched_on(implementation.directory)]
+    names = _names_in(str(primitive.directory), primitive.path)
+    return [Implementation(primitive, name, primitive.directory / name) for name in names]
 
 
 def subroutine_named(header: str, tree: Path) -> Primitive | None:
@@ -172,14 +187,36 @@ def subroutine_named(header: str, tree: Path) -> Primitive | None:
     return Primitive(operation, match[2], tree / match[1] / match[2]) if match and operation else None
 
 
+def implementation_paths(tree: Path, patterns: Sequence[str] = ()) -> list[str]:
+    """Of the implementations that can be timed, in the primitives where a pattern may match."""
+    paths = []
+    operations = operation_names()
+    for operation in (name for name in operations if _switched_on(tree / name)):
+        for entry in sorted(os.scandir(tree / operation), key=lambda entry: entry.name):
+            is_wanted = not patterns or any(
+                may_match_in(p, operation, entry.name, operations) for p in patterns
+            )
+            if is_wanted and entry.is_dir():
+                primitive = f"{operation}/{entry.name}"
+                paths += [f"{primitive}/{name}" for name in _names_in(entry.path, primitive)]
+    return paths
+
+
+def _implementations(tree: Path, paths: Iterable[str]) -> list[Implementation]:
+    found = []
+    for (name, primitive_name), own in groupby(
+        (path.split("/", 2) for path in paths), lambda parts: parts[:2]
+    ):
+        operation = find_operation(name)
+        assert operation
+        primitive = Primitive(operation, primitive_name, tree / name / primitive_name)
+        found += [Implementation(primitive, parts[2], primitive.directory / parts[2]) for parts in own]
+    return found
+
+
 def discover(tree: Path) -> list[Implementation]:
     """Every implementation of every operation that can be timed."""
-    found = []
-    for name in operation_names():
-        if (operation := find_operation(name)) and _switched_on(tree / name):
-            for directory in sorted((tree / name).iterdir()):
-                found += implementations_of(Primitive(operation, directory.name, directory))
-    return found
+    return _implementations(tree, implementation_paths(tree))
 
 
 def _is_tree(directory: Path) -> bool:
@@ -203,12 +240,14 @@ def find_tree(given: Path | None = None) -> Path:
 
 
 def choose(tree: Path, patterns: Sequence[str] = (), exclude: Sequence[str] = ()) -> list[Implementation]:
-    everything = discover(tree)
-    if not everything:
+    paths = implementation_paths(tree, patterns)
+    if not all(matching(paths, pattern) for pattern in patterns):
+        paths = implementation_paths(tree)  # for the near names
+    if not paths:
         raise UserError(
             f"{tree} has no implementation: one is a directory OPERATION/PRIMITIVE/NAME with an api.h."
         )
-    chosen = select([item.path for item in everything], patterns, exclude, f"in {tree}")
+    chosen = select(paths, patterns, exclude, f"in {tree}")
     if not chosen:
         raise UserError("The config's `exclude` leaves nothing to run.")
-    return [item for item in everything if item.path in chosen]
+    return _implementations(tree, (path for path in paths if path in chosen))

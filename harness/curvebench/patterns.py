@@ -5,6 +5,8 @@ from fnmatch import fnmatchcase
 
 from curvebench.errors import UserError, did_you_mean
 
+_WILDCARDS = frozenset("*?[")
+
 
 def _parts(pattern: str) -> list[str]:
     return [part for part in pattern.strip().split("/") if part not in ("", ".")]
@@ -16,12 +18,21 @@ def _runs(path: str, length: int) -> list[list[str]]:
 
 
 def matching(paths: Iterable[str], pattern: str) -> set[str]:
-    wanted = _parts(pattern)
+    if not (wanted := _parts(pattern)):
+        return set()
+    literals = [part for part in wanted if not _WILDCARDS.intersection(part)]
+    needle = max(literals, key=len, default="")  # rules out most paths quickly
     return {
         path
         for path in paths
-        if wanted and any(all(map(fnmatchcase, run, wanted)) for run in _runs(path, len(wanted)))
+        if needle in path and any(all(map(fnmatchcase, run, wanted)) for run in _runs(path, len(wanted)))
     }
+
+
+def may_match_in(pattern: str, operation: str, primitive: str, operations: Collection[str]) -> bool:
+    """A pattern that starts with one of the `operations` says in which primitives to look."""
+    wanted = _parts(pattern)
+    return not wanted or wanted[0] not in operations or all(map(fnmatchcase, (operation, primitive), wanted))
 
 
 def select(

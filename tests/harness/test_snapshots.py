@@ -85,6 +85,11 @@ def test_the_working_tree_is_compared_by_content(linked, name, matters):
 def test_only_the_matching_primitives_of_a_large_tree_are_read(linked, monkeypatch):
     monkeypatch.setattr(snapshot, "LARGE_TREE", 1)
     assert list(read(linked, "q/i").files) == ["crypto_dh/q/i/api.h"]
+    assert read(linked, "q*").equals_working_tree()
+    put(linked.root, {"crypto_dh/q2/i/api.h": "", "crypto_dh/r/by/q3": "->../../../x", "x/api.h": ""})
+    assert not read(linked, "q*").equals_working_tree()
+    linked.commit()
+    assert set(read(linked, "q*").files) == {"crypto_dh/q/i/api.h", "crypto_dh/q2/i/api.h", "x/api.h"}
 
 
 def test_a_submodule_is_read_at_its_recorded_commit(repo, tmp_path):

@@ -8,18 +8,18 @@ import posixpath
 import re
 import tomllib
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from curvebench.catalog import MANIFEST
+from curvebench.catalog import MANIFEST, implementation_paths
 from curvebench.errors import UserError
 from curvebench.gate.repository import LINK, SUBMODULE, Entry, GitError, Repository
 from curvebench.operations import operation_names
 from curvebench.patterns import matching
 
-LARGE_TREE = 20_000  # files
+LARGE_TREE = 1000  # files
 _SUBROUTINE = re.compile(rb"(crypto_[a-z]+)_([a-z0-9]+)(?:_publicinputs)?\.h")
 
 
@@ -65,6 +65,7 @@ class Snapshot:
     tops: set[str]  # the paths that were asked for, whether or not the commit has them
     files: dict[str, bytes]
     links: dict[str, str]  # the target, relative to the root; or absolute, if it is outside the repository
+    patterns: Sequence[str]  # if it holds only the primitives that these match
 
     def write(self, directory: Path) -> Path:
         """Returns the eBACS tree. Links come last, so that nothing is written through one."""
@@ -81,7 +82,9 @@ class Snapshot:
 
     def equals_working_tree(self) -> bool:
         """Judged by content, so untracked and ignored files count."""
-        waiting, seen = [*self.tops, *self.files, *self.links], set()
+        paths = implementation_paths(self.root / self.tree, self.patterns) if self.patterns else []
+        chosen_now = _primitives(self.tree, (path for p in self.patterns for path in matching(paths, p)))
+        waiting, seen = [*self.tops, *chosen_now, *self.files, *self.links], set()
         while waiting:
             if (name := waiting.pop()) in seen:
                 continue
@@ -122,25 +125,30 @@ def _named_in(tree: str, path: str, content: bytes) -> Iterator[str]:
             yield posixpath.normpath(posixpath.join(path, "..", vectors))
 
 
-def _starting_points(listing: _Listing, tree: str, patterns: Sequence[str]) -> set[str]:
-    """Each operation's directory; in a tree as large as SUPERCOP, only what the patterns can match."""
-    operations = {tree + name for name in operation_names()}
-    paths = [path for top in operations for path in listing.reached_by(top)]
+def _primitives(tree: str, names: Iterable[str]) -> set[str]:
+    return {tree + "/".join(name.split("/")[:2]) for name in names}
+
+
+def _matching_primitives(listing: _Listing, tree: str, patterns: Sequence[str]) -> set[str] | None:
+    """Those that the patterns can match. None if all should be read: the tree is small, or near names are due."""
+    paths = [path for name in operation_names() for path in listing.reached_by(tree + name)]
     if not patterns or len(paths) < LARGE_TREE:
-        return operations
+        return None
     names = [path.removeprefix(tree) for path in paths]
-    shallow_links = {n for n in names if n.count("/") < 3 and listing.entries[tree + n][1].mode == LINK}
-    folders = {posixpath.dirname(name) for name in names if name.endswith("/api.h")} | shallow_links
-    matches = [matching(folders, pattern) for pattern in patterns]
-    if not all(matches):
-        return operations
-    return {tree + "/".join(name.split("/")[:2]) for name in shallow_links.union(*matches)}
+    folders = {name.removesuffix("/api.h") for name in names if name.endswith("/api.h")}
+    # A link outside an implementation may lead to more of them.
+    links = {
+        n for n in names if n.rpartition("/")[0] not in folders and listing.entries[tree + n][1].mode == LINK
+    }
+    matches = [matching(folders | links, pattern) for pattern in patterns]
+    return _primitives(tree, links.union(*matches)) if all(matches) else None
 
 
 def read_snapshot(repository: Repository, commit: str, tree: str, patterns: Sequence[str]) -> Snapshot:
     listing = _Listing(repository, commit)
-    snapshot = Snapshot(repository.root, tree, set(), {}, {})
-    wanted = _starting_points(listing, tree, patterns) | {f"{tree}include"}
+    primitives = _matching_primitives(listing, tree, patterns)
+    snapshot = Snapshot(repository.root, tree, set(), {}, {}, patterns if primitives else ())
+    wanted = (primitives or {tree + name for name in operation_names()}) | {f"{tree}include"}
     while wanted:
         snapshot.tops |= wanted
         reached = {path for top in wanted for path in listing.reached_by(top)}
