@@ -1,8 +1,8 @@
 """Runs as flat rows: the JSON of docs/formats.md, and what every report starts from."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from curvebench.results import Result, Row, Run
+from curvebench.results import Measurement, Result, Row, Run
 
 _RUN_FACTS = ("cpu", "commit", "yardstick")
 
@@ -20,7 +20,8 @@ def best_builds(results: Iterable[Result]) -> list[Result]:
     return list(best.values())
 
 
-def rows_of(run: Run) -> list[Row]:
+def rows_of(run: Run, figures: Callable[[Result], Iterable[Measurement]] | None = None) -> list[Row]:
+    """`figures` gives those of a result that get a row. By default all do."""
     best = {id(result) for result in best_builds(run.results)}
     yardstick = run.facts.get("yardstick_cycles")
     context = {"run": run.uid, "date": run.started} | {key: run.facts.get(key) for key in _RUN_FACTS}
@@ -41,7 +42,7 @@ def rows_of(run: Run) -> list[Row]:
         tail = result.details | context
         for key in head.keys() & tail.keys():
             del tail[key]
-        for measurement in result.measurements:
+        for measurement in figures(result) if figures else result.measurements:
             ratio = round(measurement.cycles / yardstick, 5) if yardstick else None
             rows.append(
                 {**head, **vars(measurement), "yardstick_ratio": ratio, "best": id(result) in best, **tail}

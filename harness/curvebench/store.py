@@ -2,11 +2,12 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
+from operator import attrgetter
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from curvebench.errors import UserError
 from curvebench.results import Measurement, Result, Run, Sample
@@ -24,6 +25,7 @@ CREATE TABLE results (
     status TEXT NOT NULL, reason TEXT, verified TEXT NOT NULL, constant_time TEXT NOT NULL,
     disputed INTEGER NOT NULL, details TEXT NOT NULL,
     UNIQUE (run, operation, primitive, implementation, compiler));
+CREATE INDEX results_by_name ON results (operation, primitive, implementation, run);
 CREATE TABLE measurements (
     result INTEGER NOT NULL REFERENCES results, metric TEXT NOT NULL, bytes INTEGER,
     cycles REAL NOT NULL, low REAL, high REAL, counter TEXT NOT NULL, processes INTEGER NOT NULL,
@@ -36,26 +38,9 @@ CREATE INDEX samples_by_result ON samples (result)
 """
 _RESULT_COLUMNS = [field.name for field in fields(Result) if field.name != "measurements"]
 _MEASUREMENT_COLUMNS = [field.name for field in fields(Measurement)]
-# A run of a past commit is as old as that commit, so that it does not hide the figures of newer code.
-_LATEST = """
-SELECT id FROM (
-    SELECT results.id, rank() OVER (
-        PARTITION BY host, operation, primitive, implementation ORDER BY position DESC) AS age
-    FROM results JOIN (
-        SELECT id, host, row_number() OVER (
-            ORDER BY julianday(coalesce(json_extract(facts, '$.committed'), started)), started, id) AS position
-        FROM runs) AS dated ON dated.id = run)
-WHERE age = 1
-"""
-_HISTORY = """
-SELECT id FROM results WHERE run IN (
-    SELECT id FROM (
-        SELECT id, dense_rank() OVER (
-            PARTITION BY host
-            ORDER BY julianday(json_extract(facts, '$.committed')) DESC, json_extract(facts, '$.commit')) AS age
-        FROM runs WHERE json_type(facts, '$.steps') IS NOT NULL)
-    WHERE age <= {commits:d})
-"""
+_key = attrgetter("operation", "primitive", "implementation", "compiler")
+_HAS_KEY = "(operation, primitive, implementation, compiler) = (?, ?, ?, ?)"
+AMONG = "IN (SELECT value FROM json_each(?))"  # takes a JSON list of any length
 
 # The result, the metric and the message length that a sample belongs to.
 OwnedSample = tuple[Result, str, int | None, Sample]
@@ -155,9 +140,8 @@ class Store:
 
     @staticmethod
     def _save_result(database: sqlite3.Connection, run_id: int, result: Result) -> int:
-        key = (run_id, result.operation, result.primitive, result.implementation, result.compiler)
-        where = "run = ? AND operation = ? AND primitive = ? AND implementation = ? AND compiler = ?"
-        (known,) = database.execute(f"SELECT id FROM results WHERE {where}", key).fetchone() or (None,)
+        query = f"SELECT id FROM results WHERE run = ? AND {_HAS_KEY}"
+        (known,) = database.execute(query, (run_id, *_key(result))).fetchone() or (None,)
         values = [*(getattr(result, name) for name in _RESULT_COLUMNS[:-1]), json.dumps(result.details)]
         marks = ", ?" * len(values)
         result_id = database.execute(
@@ -173,49 +157,46 @@ class Store:
             database.execute("DELETE FROM samples WHERE result = ?", (result_id,))
         return result_id
 
-    def runs(self, latest: bool = False) -> list[Run]:
-        """Oldest first. With `latest`, each implementation appears only in its newest run on each host."""
-        return self._runs_of(_LATEST if latest else "SELECT id FROM results")
-
-    def history(self, commits: int) -> list[Run]:
-        """The runs that `history` stored for the newest `commits` on each host."""
-        return self._runs_of(_HISTORY.format(commits=commits))
-
-    def _runs_of(self, chosen: str) -> list[Run]:
-        """`chosen` is a query for the ids of results."""
-        results: dict[int, Result] = {}
-        with self.transaction(write=False) as database:
-            runs = {
-                run_id: Run(uid, started, host, json.loads(facts))
-                for run_id, uid, started, host, facts in database.execute(
-                    "SELECT * FROM runs ORDER BY started, id"
-                )
-            }
-            for result_id, run_id, *values in database.execute(
-                f"SELECT * FROM results WHERE id IN ({chosen})"
-            ):
-                columns: dict[str, Any] = dict(zip(_RESULT_COLUMNS, values, strict=True))
-                columns |= {"disputed": bool(columns["disputed"]), "details": json.loads(columns["details"])}
-                results[result_id] = Result(**columns)
-                runs[run_id].results.append(results[result_id])
-            query = f"SELECT * FROM measurements WHERE result IN ({chosen}) ORDER BY rowid"
-            for result_id, *values in database.execute(query):
-                measurement = Measurement(*values)
-                measurement.disturbed = bool(measurement.disturbed)
-                results[result_id].measurements.append(measurement)
+    def runs(self, uids: Collection[str] | None = None) -> list[Run]:
+        """These, or else all, whole and oldest first. queries.py loads less."""
+        choice = ("1",) if uids is None else (f"uid {AMONG}", json.dumps(list(uids)))
+        with self.transaction(write=False):
+            runs = self.empty_runs(*choice)
+            for run_id, run in runs.items():
+                run.results = self.results("run = ?", run_id)
         return [run for run in runs.values() if run.results]
+
+    def empty_runs(self, condition: str, *values: object) -> dict[int, Run]:
+        """Those that meet an SQL condition, by id, oldest first, without their results."""
+        with self.transaction(write=False) as database:
+            rows = database.execute(f"SELECT * FROM runs WHERE {condition} ORDER BY started, id", values)
+            return {
+                key: Run(uid, started, host, json.loads(facts)) for key, uid, started, host, facts in rows
+            }
+
+    def results(self, condition: str, *values: object) -> list[Result]:
+        """Those that meet an SQL condition, with their figures, in the order of their arrival."""
+        with self.transaction(write=False) as database:
+            rows = database.execute(f"SELECT * FROM results WHERE {condition} ORDER BY +id", values)
+            results = {}
+            for row in rows:
+                result = results[row[0]] = Result(*row[2:])
+                result.disputed, result.details = bool(result.disputed), json.loads(row[-1])
+            query = f"SELECT * FROM measurements WHERE result {AMONG} ORDER BY result, rowid"
+            for row in database.execute(query, (json.dumps(list(results)),)):
+                measurement = Measurement(*row[1:])
+                measurement.disturbed = bool(measurement.disturbed)
+                results[row[0]].measurements.append(measurement)
+        return list(results.values())
 
     def samples(self, run: Run) -> Iterator[OwnedSample]:
         """Those of the results that `run` holds."""
-        results = {(r.operation, r.primitive, r.implementation, r.compiler): r for r in run.results}
-        with self.transaction(write=False) as database:
-            rows = database.execute(
-                "SELECT operation, primitive, implementation, compiler, metric, bytes, round, layout, slices "
-                "FROM samples JOIN results ON results.id = result JOIN runs ON runs.id = run WHERE uid = ?",
-                (run.uid,),
-            ).fetchall()
-        for *key, metric, length, round_number, layout, slices in rows:
-            if result := results.get(tuple(key)):
+        query = f"""SELECT metric, bytes, round, layout, slices FROM samples WHERE result = (
+            SELECT id FROM results WHERE run = (SELECT id FROM runs WHERE uid = ?) AND {_HAS_KEY})"""
+        for result in run.results:
+            with self.transaction(write=False) as database:
+                rows = database.execute(query, (run.uid, *_key(result))).fetchall()
+            for metric, length, round_number, layout, slices in rows:
                 yield (
                     result,
                     metric,

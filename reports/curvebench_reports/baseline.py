@@ -1,6 +1,6 @@
 """Ratios to a chosen baseline."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from curvebench.errors import UserError
 from curvebench.patterns import select
@@ -15,7 +15,7 @@ def _place(row: Row) -> tuple[object, ...]:
     return row["host"], row["counter"], row["operation"], row["metric"], row["bytes"]
 
 
-def _baselines(rows: list[Row], patterns: Sequence[str]) -> dict[tuple[object, ...], Row]:
+def _baselines(rows: Iterable[Row], patterns: Sequence[str]) -> dict[tuple[object, ...], Row]:
     timed = [row for row in rows if row.get("metric") and row["best"] and not row["disputed"]]
     paths = select(set(map(path, timed)), patterns, where="that was timed")
     chosen = [row for row in timed if path(row) in paths]
@@ -33,16 +33,17 @@ def _baselines(rows: list[Row], patterns: Sequence[str]) -> dict[tuple[object, .
     return {place: row for figures in builds.values() for place, row in figures.items()}
 
 
-def add_ratios(rows: list[Row], patterns: Sequence[str]) -> None:
-    """A ratio needs the same host, counter, operation, metric and length. Of several implementations that the
+def with_ratios(rows: Iterable[Row], candidates: Iterable[Row], patterns: Sequence[str]) -> Iterator[Row]:
+    """A ratio needs the same host, counter, operation, metric and length. Of several candidates that the
     patterns match, the baseline is the fastest constant-time one, else the fastest peer, else the fastest."""
-    baselines = _baselines(rows, patterns)
+    baselines = _baselines(candidates, patterns)
     for row in rows:
         if base := row.get("metric") and baselines.get(_place(row)):
             name = marked_path(base) + (" (variable time)" if kind_of(base) == VARIABLE_TIME else "")
             row |= {"baseline": name, "baseline_ratio": round(row["cycles"] / base["cycles"], 5)}
         else:
             row |= {"baseline": None, "baseline_ratio": None}
+        yield row
 
 
 def ratio_gaps(rows: list[Row]) -> list[str]:

@@ -14,8 +14,8 @@ VARIABLE_TIME = "variable time, or no claim"
 DISPUTED = "not ranked: the implementations disagree"
 PEERS = "peers"
 _STANDARD, _UNSTATED, _WEAK = _LEVELS = ("", "security level not stated", "below 128-bit security")
-_MOST_LENGTHS = 12
-_USUAL_LENGTHS = (59, 1536)
+MOST_LENGTHS = 12
+USUAL_LENGTHS = (59, 1536)
 
 
 class Depth(Enum):
@@ -68,8 +68,8 @@ def _level(row: Row) -> str:
 def _shown(columns: list[Column]) -> list[Column]:
     """SUPERCOP times dozens or thousands of lengths. Of so many, a table has the usual ones."""
     lengths = Counter(metric for metric, _ in columns)
-    usual = [c for c in columns if lengths[c[0]] <= _MOST_LENGTHS or c[1] in _USUAL_LENGTHS]
-    return usual or columns[:_MOST_LENGTHS]
+    usual = [c for c in columns if lengths[c[0]] <= MOST_LENGTHS or c[1] in USUAL_LENGTHS]
+    return usual or columns[:MOST_LENGTHS]
 
 
 def _ranked(entries: list[Entry], depth: Depth) -> tuple[list[Column], list[Entry]]:

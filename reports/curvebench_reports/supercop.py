@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from curvebench.results import Result, Run, Sample
 from curvebench.rows import best_builds
@@ -117,13 +118,13 @@ def as_records(runs: Iterable[Run], samples_of: Callable[[Run], Iterable[OwnedSa
     """A verdict for each build, and a measurement block for each implementation's best."""
     lines = []
     for run in runs:
-        samples: dict[int, dict[Key, list[Sample]]] = {}
-        for result, metric, length, sample in samples_of(run):
-            samples.setdefault(id(result), {}).setdefault((metric, length), []).append(sample)
-        measured = run.results if "supercop_version" in run.facts else best_builds(run.results)
-        with_block = {id(result) for result in measured if result.measurements}
+        candidates = run.results if "supercop_version" in run.facts else best_builds(run.results)
+        measured = [result for result in candidates if result.measurements]
+        samples: dict[int, dict[Key, list[Sample]]] = {id(result): {} for result in measured}
+        for result, metric, length, sample in samples_of(replace(run, results=measured)):
+            samples[id(result)].setdefault((metric, length), []).append(sample)
         for result in sorted(run.results, key=lambda r: (r.operation, r.primitive, _workload_cycles(r))):
-            block = _block(run, result, samples.get(id(result), {})) if id(result) in with_block else ()
+            block = _block(run, result, samples[id(result)]) if id(result) in samples else ()
             head = _head(run, result)
             lines += [f"{head} {record}\n" for record in (*_verdicts(run, result), *block)]
     return "".join(lines)

@@ -2,27 +2,30 @@
 
 import gc
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 import click
 
+from curvebench import queries
 from curvebench.commands import _options
 from curvebench.commands._output import emit, write
 from curvebench.errors import UserError, did_you_mean
 from curvebench.patterns import select
-from curvebench.results import Row, Run
+from curvebench.queries import Latest, Parts
+from curvebench.results import Row
 from curvebench.rows import rows_of
 from curvebench.store import Store
-from curvebench_reports.baseline import add_ratios
+from curvebench_reports.baseline import with_ratios
 from curvebench_reports.document import Document, Table, without_columns
 from curvebench_reports.formats import FORMATS, format_for
 from curvebench_reports.history import in_commit_order
 from curvebench_reports.labels import path
-from curvebench_reports.ranking import DISPUTED, VARIABLE_TIME, kind_of
+from curvebench_reports.ranking import DISPUTED, VARIABLE_TIME, Depth, kind_of
 from curvebench_reports.supercop import as_records
+from curvebench_reports.thinning import fewer_builds, fewer_lengths
 from curvebench_reports.views import PICTURE_FORMATS, PLOTS, VIEWS, Report
 
 _NO_HISTORY = "No history is stored for these. `curvebench history RANGE` measures and stores one."
@@ -33,54 +36,59 @@ _NOTHING_TO_PLOT = {
 }
 
 
+def _matches(name: str, pattern: str) -> bool:
+    return name == pattern or fnmatchcase(name, pattern)
+
+
 def _matching(names: Collection[str], wanted: Sequence[str], what: str) -> set[str]:
     chosen = set() if wanted else set(names)
     for pattern in wanted:
-        if not (found := {name for name in names if name == pattern or fnmatchcase(name, pattern)}):
+        if not (found := {name for name in names if _matches(name, pattern)}):
             hint = did_you_mean(pattern, names) or f" There are {', '.join(map(repr, sorted(names)[:20]))}."
             raise UserError(f"No {what} here matches {pattern!r}.{hint}")
         chosen |= found
     return chosen
 
 
-def _on_hosts(runs: list[Run], hosts: Sequence[str]) -> list[Run]:
-    """SUPERCOP's data has no security levels: it takes those stored for the same primitive."""
-    results = [result for run in runs for result in run.results]
-    levels = {(r.operation, r.primitive): bits for r in results if (bits := r.details.get("security_bits"))}
-    for result in results:
-        if not result.details.get("security_bits") and (
-            bits := levels.get((result.operation, result.primitive))
-        ):
-            result.details["security_bits"] = bits
-    chosen = _matching({run.host for run in runs}, hosts, "host")
-    return [run for run in runs if run.host in chosen]
+def _located(latest: Latest, patterns: Sequence[str], hosts: set[str], db: Path) -> tuple[set[str], Parts]:
+    parts = latest.find(select(latest.paths, patterns, where=f"in {db}"), hosts)
+    paths = {"/".join((*key[1:], name)) for key, names in parts.items() for name in names}
+    return select(paths, patterns, where=f"from these hosts in {db}"), parts
 
 
-def _narrowed(report: Report, paths: set[str] | None, metrics: Sequence[str], constant_time: bool) -> Report:
-    both = [report.rows, report.history]
-    if paths is not None:
-        both = [[row for row in rows if path(row) in paths] for rows in both]
-    if metrics:
-        chosen = _matching(
-            {row["metric"] for rows in both for row in rows if row.get("metric")}, metrics, "metric"
-        )
-        both = [[row for row in rows if not row.get("metric") or row["metric"] in chosen] for rows in both]
-    if constant_time:
-        both = [
-            [row for row in rows if not row.get("counter") or kind_of(row) not in (VARIABLE_TIME, DISPUTED)]
-            for rows in both
-        ]
-        if not both[0]:
-            raise UserError("None of these claims constant time. Leave out --constant-time-only.")
-    return Report(both[0], both[1])
+def _rows(latest: Latest, parts: Parts, every_length: bool) -> Iterator[Row]:
+    return (
+        row for run in latest.load(parts) for row in rows_of(run, None if every_length else fewer_lengths)
+    )
 
 
-def _history(store: Store, commits: int, hosts: set[str]) -> list[Row]:
-    if not (runs := [run for run in store.history(commits) if run.host in hosts]):
+def _history(store: Store, commits: int, paths: set[str], hosts: set[str]) -> list[Row]:
+    if not (runs := list(queries.history(store, commits, paths, hosts))):
         return []
     from curvebench.gate.history import history_rows
 
-    return in_commit_order(history_rows(runs))
+    return [row for row in in_commit_order(history_rows(runs)) if path(row) in paths]
+
+
+class _Sieve:
+    """Applies --metric and --constant-time-only to rows as they are read."""
+
+    def __init__(self, metrics: Sequence[str], constant_time: bool) -> None:
+        self._metrics, self._constant_time = metrics, constant_time
+        self._is_wanted: dict[str, bool] = {}  # each metric seen
+
+    def passes(self, row: Row) -> bool:
+        if metric := row.get("metric"):
+            if metric not in self._is_wanted:
+                self._is_wanted[metric] = any(_matches(metric, name) for name in self._metrics or "*")
+            if not self._is_wanted[metric]:
+                return False
+        return not (self._constant_time and row.get("counter") and kind_of(row) in (VARIABLE_TIME, DISPUTED))
+
+    def conclude(self, rows: list[Row]) -> None:
+        _matching(self._is_wanted, self._metrics, "metric")
+        if self._constant_time and not rows:
+            raise UserError("None of these claims constant time. Leave out --constant-time-only.")
 
 
 def _format(format_name: str | None, output: Path | None, plot: str | None) -> str:
@@ -178,24 +186,32 @@ def command(
     view = view or ("builds" if options["all_builds"] else None)
     if format_name in PICTURE_FORMATS and not plot:
         plot = view if view in PLOTS else "ranking"
+    is_page, is_data = format_name == "html" and not view, format_name in ("json", "csv")
+    depth = VIEWS[view or "ranking"]
+    every_length = is_data or plot == "lengths"
+    every_build = (
+        is_page or plot == "compilers" or depth is Depth.BUILD or (is_data and depth is Depth.IMPLEMENTATION)
+    )
+    sieve = _Sieve(options["metrics"], options["constant_time_only"])
     gc.disable()  # it would walk the rows again and again, and find nothing
     with Store(db, create=False) as store:
-        if not (runs := store.runs(latest=True)):
+        latest = Latest(store)
+        if not latest.paths:
             raise UserError(f"There are no results in {db} yet. `curvebench run` measures and stores some.")
-        runs = _on_hosts(runs, options["hosts"])
-        stored = {result.path for run in runs for result in run.results}
-        paths = select(stored, patterns, where=f"in {db}") if patterns else None
+        hosts = _matching(latest.hosts, options["hosts"], "host")
+        paths, parts = _located(latest, patterns, hosts, db)
         if format_name == "supercop":
-            for run in runs:
-                run.results = [result for result in run.results if paths is None or result.path in paths]
-            write(as_records(runs, store.samples), output)
+            write(as_records(latest.load(parts), store.samples), output)
             return
-        needs_history = "history" in (view, plot) or (format_name == "html" and not view)
-        history = _history(store, options["commits"], {run.host for run in runs}) if needs_history else []
-    rows = [row for run in runs for row in rows_of(run)]
-    if baseline:
-        add_ratios(rows, baseline)
-    report = _narrowed(Report(rows, history), paths, options["metrics"], options["constant_time_only"])
+        found = _rows(latest, parts, every_length)
+        if baseline:
+            candidates = _rows(latest, _located(latest, baseline, hosts, db)[1], every_length=True)
+            found = with_ratios(found, candidates, baseline)
+        found = filter(sieve.passes, found)
+        report = Report(list(found if every_build else fewer_builds(found)))
+        if is_page or "history" in (view, plot):
+            report.history = list(filter(sieve.passes, _history(store, options["commits"], paths, hosts)))
+    sieve.conclude(report.rows)
     gc.freeze()
     gc.enable()
     if plot:

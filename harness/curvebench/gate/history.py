@@ -9,7 +9,7 @@ from copy import deepcopy
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from curvebench import host
+from curvebench import host, queries
 from curvebench.build.builder import Build
 from curvebench.cache import digest
 from curvebench.gate.comparison import Change, Comparer
@@ -51,17 +51,9 @@ class History:
         self._figures: dict[str, list[Measurement]] = {}  # by machine code
         self._previous: dict[Key, _Mark] = {}  # the last build that ran
         self._levels: dict[tuple[Key, int], _Mark] = {}  # where each metric last moved
-        for run in store.runs():
-            if run.host == host.name() and run.facts.get("cpu_model") == host.cpu_model():
-                self._recall(run)
-
-    def _recall(self, run: Run) -> None:
-        for key, outcomes in run.facts.get("comparisons", {}).items():
-            self._comparer.known[key] = [_outcome(outcome) for outcome in outcomes]
-        for result in run.results:
-            sound = all(m.stopped != "interrupted" and not m.disturbed for m in result.measurements)
-            if result.measurements and sound and "code" in result.details:
-                self._figures[result.details["code"]] = result.measurements
+        self._machine = host.name(), host.cpu_model()
+        for key, outcomes in queries.comparisons(store, *self._machine).items():
+            comparer.known[key] = [_outcome(outcome) for outcome in outcomes]
 
     def walk(self, commits: Sequence[Commit]) -> Iterator[Run]:
         """Each run is stored before the next commit is begun."""
@@ -92,7 +84,9 @@ class History:
         self._revisions.require_matches("in these commits", any_chosen)
 
     def _known_figures(self, build: Build) -> list[Measurement] | None:
-        known = {(m.metric, m.bytes): m for m in self._figures.get(build.code, [])}
+        if not self._figures.get(build.code):
+            self._figures[build.code] = queries.figures(self._store, build.result, build.code, *self._machine)
+        known = {(m.metric, m.bytes): m for m in self._figures[build.code]}
         wanted = all_series(build.implementation.operation, self._pipeline.config.message_bytes)
         found = [known.get((series.metric, series.bytes)) for series in wanted]
         return [figure for figure in found if figure] if all(found) else None
