@@ -1,17 +1,29 @@
-"""Print the tables of docs/performance.md: the JSON of one `curvebench run`, against configs/targets.toml."""
+"""Print the tables of docs/performance.md: the JSON of one `curvebench run`, against configs/targets.toml.
+
+For the bounds it builds each row again, so run it on the host and in the tree of that run.
+"""
 
 import json
 import tomllib
 from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import replace
 from typing import IO, Any
 
 import click
 from tabulate import tabulate
 
+from benchmarks.bound import Bound, lower_bound, trace
+from curvebench import host
+from curvebench.catalog import choose
+from curvebench.config import load_config
+from curvebench.driver import DriverError
+from curvebench.paths import default_cache
+from curvebench.pipeline import Pipeline
 from curvebench.results import Row
+from curvebench_scripts.machine.cpu import DEFAULT_FAMILY
+from curvebench_scripts.paths import ROOT
+from curvebench_scripts.tune.host import family_name
 
-CONFIGS = Path(__file__).parents[2] / "configs"
 GENUS_2 = {"jac1271", "glv128c"}
 
 
@@ -37,17 +49,39 @@ class Figures:
         return row["yardstick_ratio"] if row else None
 
 
+def bound_of(row: Row) -> Bound:
+    """Of the very machine code that the row timed."""
+    path = "{operation}/{primitive}/{implementation}".format(**row)
+    pipeline = Pipeline(replace(load_config(), compilers=[row["compiler"]]), default_cache())
+    (build,) = pipeline.builder.build(choose(ROOT, [path]))
+    if build.code != row["code"]:
+        raise click.ClickException(f"{path} no longer builds to the code that was timed. Run it again.")
+    try:
+        bound = lower_bound(trace(build, row["metric"], row["bytes"] or 0, pipeline.cache), DEFAULT_FAMILY)
+    except DriverError as error:
+        raise click.ClickException(f"Cannot single-step {path}: {error.errors or error}") from None
+    costs = sorted(bound.cycles_by_resource.items(), key=lambda item: -item[1])
+    click.echo(
+        f"{path} {row['metric']}: {bound.instructions:,} instructions, {bound.unknown:,} unknown; "
+        + ", ".join(f"{resource} {cycles:,.0f}" for resource, cycles in costs[:4]),
+        err=True,
+    )
+    return bound
+
+
 def target_line(target: dict[str, Any], figures: Figures) -> list[str]:
     path, metric, vartime = target["primitive"], target["metric"], target.get("vartime", False)
     ours, peer = figures.ours(path, metric, vartime=vartime), figures.peer(path, metric)
     if not ours:
         raise click.ClickException(f"The run has no {metric} of {path} beside the yardstick.")
-    ratio = ours["yardstick_ratio"]
+    ratio, bound = ours["yardstick_ratio"], bound_of(ours)
     return [
         f"`{path.removeprefix('crypto_')}`",
         f"`{metric}`",
         f"`{ours['implementation']}`",
         f"{ours['cycles']:,.0f}",
+        f"{bound.cycles:,.0f} ({bound.cycles / ours['cycles']:.0%})",
+        bound.resource,
         f"**{ratio:.3f}**",
         f"{target['must']:.2f}" + (" missed" if ratio > target["must"] else ""),
         f"{target['goal']:.2f}" + (" met" if ratio <= target["goal"] else ""),
@@ -83,13 +117,17 @@ def rule_line(name: str, config: dict[str, Any], figures: Figures) -> list[str]:
 @click.command(help=__doc__)
 @click.argument("run", type=click.File())
 def main(run: IO[str]) -> None:
-    config = tomllib.loads((CONFIGS / "targets.toml").read_text(encoding="utf-8"))
+    if family_name(host.cpu_model()) != DEFAULT_FAMILY:
+        click.echo(f"The bounds are those of a {DEFAULT_FAMILY}, which this CPU is not.", err=True)
+    config = tomllib.loads((ROOT / "configs" / "targets.toml").read_text(encoding="utf-8"))
     figures = Figures(json.load(run))
     headers = [
         "Primitive",
         "Metric",
         "Build",
         "Cycles",
+        "Bound",
+        "Set by",
         "Ratio",
         "Must",
         "Goal",
