@@ -15,19 +15,19 @@ TUNE ?=
 .PHONY: bench sweep regress peers venv system-packages lock generate tune lint format test test-full clean
 
 bench: .venv/run.stamp
-	$(PYTHON) scripts/project/peers.py --optional
+	$(BIN)/python scripts/project/peers.py --optional
 	@mkdir -p build
 	$(BIN)/curvebench run $(BENCH) --page build/bench.html
 
 sweep: .venv/run.stamp
-	$(PYTHON) scripts/project/peers.py --optional
+	$(BIN)/python scripts/project/peers.py --optional
 	$(BIN)/curvebench run --config full
 
 regress: .venv/run.stamp
 	@$(BIN)/curvebench compare --base '$(BASE)' $(REGRESS)
 
-peers:
-	$(PYTHON) scripts/project/peers.py
+peers: .venv/run.stamp
+	$(BIN)/python scripts/project/peers.py
 
 venv: .venv/dev.stamp
 
@@ -59,7 +59,7 @@ format: venv
 	$(BIN)/python scripts/project/lint_c.py --format
 
 test: system-packages lint
-	$(PYTHON) scripts/project/peers.py --optional
+	$(BIN)/python scripts/project/peers.py --optional
 	$(PYTEST) -m 'not full'
 
 test-full: test

@@ -11,6 +11,7 @@ from curvebench.catalog import Implementation, discover
 from curvebench.check.checker import limits_for
 from curvebench.host import CPUS, read_setting
 from curvebench.measure.session import Session, Subject, all_series
+from curvebench.peers import is_for_another_cpu
 from curvebench.pipeline import Pipeline
 
 _ROUNDS = 30
@@ -157,6 +158,7 @@ def tools() -> Iterator[Finding]:
 def peers(implementations: list[Implementation]) -> Iterator[Finding]:
     for peer in {item.peer.name: item.peer for item in implementations if item.peer}.values():
         if peer.why_missing():
-            yield Finding(peer.name, "warning", "not installed, so its rows are skipped", peer.install)
+            state = "built for another CPU" if is_for_another_cpu(peer.prefix) else "not installed"
+            yield Finding(peer.name, "warning", f"{state}, so its rows are skipped", peer.install)
         else:
             yield Finding(peer.name, "ok", "installed")

@@ -4,7 +4,19 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from curvebench import host
 from curvebench.paths import data_directory
+
+BUILT_FOR = "cpu"  # a file beside lib/, if the library suits only the CPU that built it
+
+
+def installed_peers() -> Path:
+    return data_directory() / "peers"
+
+
+def is_for_another_cpu(prefix: Path) -> bool:
+    """Such a library would crash here, or be slower than it should."""
+    return host.read_setting(prefix / BUILT_FOR) not in (None, host.cpu_identity())
 
 
 def _system_directories(kind: str, *variables: str) -> list[Path]:
@@ -25,16 +37,17 @@ class Peer:
 
     @property
     def prefix(self) -> Path:
-        return data_directory() / "peers" / self.name
+        return installed_peers() / self.name
 
     def _header_path(self) -> Path | None:
         directories = [self.prefix / "include", *_system_directories("include", "CPATH", "C_INCLUDE_PATH")]
         return next((path for directory in directories if (path := directory / self.header).exists()), None)
 
     def why_missing(self) -> str | None:
-        if self._header_path():
-            return None
-        return f"{self.name} is not installed" + (f": {self.install}" if self.install else "")
+        cure = f": {self.install}" if self.install else ""
+        if is_for_another_cpu(self.prefix):
+            return f"{self.name} was built for another CPU{cure}"
+        return None if self._header_path() else f"{self.name} is not installed{cure}"
 
     def compile_flags(self) -> list[str]:
         return [f"-I{self.prefix}/include"] if self.prefix.is_dir() else []
