@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import signal
 import subprocess
 import threading
@@ -17,6 +18,12 @@ from curvebench.progress import Progress
 Item = TypeVar("Item")
 
 TOOL_TIMEOUT = 900
+# The word alone is not enough: it may be in a function's name, a warning or a quoted line.
+_CAUSE = re.compile(
+    r"^(?!\d+ \|)(.*: )?((fatal |internal compiler )?error:|undefined reference|multiple definition"
+    r"|cannot find|relocation)",
+    re.IGNORECASE,
+)
 _children: set[subprocess.Popen[bytes]] = set()
 _stopping = threading.Event()
 
@@ -27,8 +34,7 @@ class ToolError(Exception):
     def __init__(self, output: str) -> None:
         self.output = output
         lines = [line.strip() for line in output.splitlines() if line.strip()] or ["no message"]
-        telling = ("error", "undefined reference", "multiple definition", "cannot find", "relocation")
-        super().__init__(next((line for line in lines if any(w in line.lower() for w in telling)), lines[-1]))
+        super().__init__(next(filter(_CAUSE.match, lines), lines[-1]))
 
 
 def spawn(command: Sequence[str | Path], **options: Any) -> subprocess.Popen[bytes]:

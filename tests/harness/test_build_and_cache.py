@@ -8,6 +8,7 @@ import sys
 import pytest
 from toy_tree import by_name
 
+from curvebench import host
 from curvebench.catalog import discover
 from curvebench.patterns import matching
 
@@ -140,3 +141,19 @@ def test_the_measuring_half_needs_only_the_standard_library():
     script = "import sys; old = set(sys.modules); import curvebench.pipeline; print(*set(sys.modules) - old)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert {name.partition(".")[0] for name in loaded.split()} - sys.stdlib_module_names == {"curvebench"}
+
+
+def test_the_reason_is_the_error_and_not_a_line_that_mentions_one(toys):
+    source = "void on_error(void) {\n int error;\n error: ;\n}\nint f(void) { return missing; }\n"
+    toys.add("ref", files={"errors.c": source})
+    (row,) = toys.rows("check", status=1)
+    assert row["reason"].startswith("does not compile: errors.c:5:")
+
+
+def test_a_peer_that_was_built_for_another_cpu_is_skipped(toys, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(toys.directory))
+    toys.add("peer", files={"curvebench.toml": '[peer]\nname = "native"\nheader = "stdio.h"\n'})
+    (prefix := toys.directory / "curvebench/peers/native").mkdir(parents=True)
+    for cpu, reason in ((host.cpu_identity(), None), ("a 486", "native was built for another CPU")):
+        (prefix / "cpu").write_text(cpu)
+        assert toys.rows("list")[0]["reason"] == reason
