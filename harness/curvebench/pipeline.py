@@ -27,11 +27,16 @@ from curvebench.vectors import load_vectors
 
 
 def _revision(tree: Path) -> dict[str, Any]:
+    """Untracked files make it dirty only among the implementations, not a report saved beside them."""
     if shutil.which("git") and not tree.is_relative_to(PACKAGE):
         git = ["git", "--no-optional-locks", "-C", str(tree)]
         try:
             commit = run_tool([*git, "rev-parse", "--verify", "HEAD"]).split()[-1]
-            return {"commit": commit, "dirty": bool(run_tool([*git, "status", "--porcelain", "-uno", "."]))}
+            changes = (
+                run_tool([*git, "status", "--porcelain", *scope])
+                for scope in (["-uno", "."], ["-unormal", "crypto_*"])
+            )
+            return {"commit": commit, "dirty": any(changes)}
         except ToolError:
             pass
     return {"commit": None, "dirty": None}
@@ -41,6 +46,12 @@ def new_run(tree: Path, builds: Sequence[Build]) -> Run:
     started = datetime.now(UTC).isoformat(timespec="milliseconds")
     facts = host.describe() | {"tree": str(tree)} | _revision(tree)
     return Run(uuid.uuid4().hex, started, host.name(), facts, [build.result for build in builds])
+
+
+def require_readable(implementations: Sequence[Implementation]) -> None:
+    """Reads what users write by hand, so that a bad file is reported before the long work."""
+    for item in implementations:
+        _ = item.primitive.checksums, load_vectors(item.primitive), item.skip_reason
 
 
 class Pipeline:
@@ -64,8 +75,7 @@ class Pipeline:
 
     def check(self, implementations: Sequence[Implementation]) -> list[Build]:
         """Builds and validates. The implementations may come from several trees."""
-        for primitive in {implementation.primitive for implementation in implementations}:
-            _ = primitive.checksums, load_vectors(primitive)  # a bad file is reported before the long work
+        require_readable(implementations)
         builds = self.builder.build(implementations)
         self.checker.check(builds)
         return builds

@@ -46,6 +46,14 @@ def test_a_job_changes_with_its_contents_only(user):
     assert job_of(user) != before
 
 
+def test_vectors_outside_the_tree_are_refused_with_the_cure(user):
+    (user.files.parent / "outside.json").write_text("[]")
+    for name in (user.files.parent / "outside.json", "../../../outside.json"):
+        (user.files / "crypto_scalarmult/toy/curvebench.toml").write_text(f'vectors = "{name}"')
+        with pytest.raises(UserError, match="Link to it"):
+            job_of(user)
+
+
 def test_resuming_and_what_hosts_may_say(tmp_path):
     with Store(tmp_path / "results.db") as store:
 

@@ -65,7 +65,8 @@ def run_fleet(sweep: Sweep, inventory: Path, limit: str | None) -> None:
         import ansible_runner
     except ImportError:
         raise UserError(
-            "--inventory needs Ansible: install curvebench with its extra, as in pip install '.[sweep]'"
+            "--inventory needs Ansible. In the checkout, run `make venv`; or, if pip installed curvebench, "
+            "`pip install '.[sweep]'`."
         ) from None
 
     if inventory.is_file() and inventory.suffix not in {".yml", ".yaml"}:

@@ -6,6 +6,7 @@ The same inputs give the same bytes, which is how a repeated command finds its u
 import hashlib
 import io
 import json
+import os
 import zipfile
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -13,14 +14,25 @@ from pathlib import Path
 
 from curvebench.build.dependencies import dependencies
 from curvebench.build.sources import files_under
-from curvebench.catalog import Implementation, implementations_of
+from curvebench.catalog import MANIFEST, Implementation, Primitive, implementations_of
 from curvebench.config import Config
+from curvebench.errors import UserError
 from curvebench.paths import PACKAGE
-from curvebench.pipeline import new_run
-from curvebench.vectors import load_vectors
+from curvebench.pipeline import new_run, require_readable
 
 _HERE = Path(__file__).parent
 _STAYS_HERE = ("tree/", "commands/")
+
+
+def _vectors_name(primitive: Primitive, vectors: Path) -> str:
+    """As its manifest has it. A host finds only what is inside the tree."""
+    tree = primitive.directory.parents[1]
+    if vectors.is_relative_to(primitive.directory) and Path(os.path.normpath(vectors)).is_relative_to(tree):
+        return str(vectors.relative_to(primitive.directory))
+    raise UserError(
+        f"{primitive.directory / MANIFEST}: a sweep cannot carry {vectors}, which is outside the tree. "
+        "Link to it from the primitive's directory, and name the link."
+    )
 
 
 def _tree_files(implementations: Sequence[Implementation]) -> dict[str, Path]:
@@ -29,14 +41,13 @@ def _tree_files(implementations: Sequence[Implementation]) -> dict[str, Path]:
         *implementations,
         *(item for called in subroutines for item in implementations_of(called)),
     ]
+    require_readable(implementations)  # once here, not on every host
     files = {f"include/{path.name}": path for path in headers}
     for primitive in dict.fromkeys(item.primitive for item in implementations):
-        _ = primitive.checksums, load_vectors(primitive)  # a bad file is reported once, here
-        own = [path for path in primitive.directory.iterdir() if path.is_file()]
-        for path in filter(None, [*own, primitive.vectors_file]):
-            files[f"{primitive.operation.name}/{primitive.name}/{path.relative_to(primitive.directory)}"] = (
-                path
-            )
+        own = {path.name: path for path in primitive.directory.iterdir() if path.is_file()}
+        if primitive.vectors_file:
+            own[_vectors_name(primitive, primitive.vectors_file)] = primitive.vectors_file
+        files |= {f"{primitive.path}/{name}": path for name, path in own.items()}
     for item in implementations:
         files |= {f"{item.path}/{name}": path for name, path in files_under(item.directory).items()}
     return files
