@@ -6,6 +6,7 @@ import pytest
 from toy_repository import everything_in, git, verdicts
 from toy_tree import by_name, on_x86
 
+from curvebench.pipeline import new_run
 from curvebench.store import Store
 
 pytestmark = on_x86
@@ -117,3 +118,27 @@ def test_wrong_use_gets_one_line(repo):
     repo.root = repo.directory / "shallow"
     assert "--unshallow" in repo.refusal("compare", "--base", "HEAD~1")
     assert json.loads(repo.call("compare", "--base", "HEAD", "--format", "json").stdout)[0]["ratio"] == 1
+
+
+def test_rewritten_answers_are_remarked_on(repo):
+    vector = {"name": "one", "function": "crypto_scalarmult_base", "inputs": ["00" * 32], "returns": -1}
+    for name in ("ref", "untouched"):
+        repo.add(name, primitive=name, files={"architectures": "vax"})
+        repo.describe({"checksumsmall": "0" * 64, "checksumbig": "0" * 64}, name)
+        repo.describe({"vectors.json": json.dumps([vector])}, name)
+    repo.commit()
+    other = vector | {"inputs": ["01" * 32]}
+    repo.describe({"checksumbig": "1" * 64, "vectors.json": json.dumps([other])}, "ref")
+    repo.describe({"vectors.json": json.dumps([vector | {"name": "renamed"}, other])}, "untouched")
+    rows = by_name(repo.rows("compare", "--base", "HEAD", status=2))
+    assert rows["ref"]["rewritten"] == "the head changes or drops checksumbig and 1 of the 1 vectors"
+    assert rows["untouched"]["rewritten"] is None
+
+
+def test_an_untracked_implementation_makes_a_run_dirty_but_a_saved_report_does_not(repo):
+    repo.add("ref")
+    repo.commit()
+    (repo.root / "results.html").touch()
+    assert new_run(repo.root, []).facts["dirty"] is False
+    repo.add("new")
+    assert new_run(repo.root, []).facts["dirty"] is True

@@ -1,17 +1,19 @@
 """Gives every build of two revisions a verdict."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from curvebench import host
 from curvebench.build.builder import Build
 from curvebench.cache import digest
+from curvebench.catalog import Primitive
 from curvebench.errors import FINDING, INCOMPLETE, OK, UNUSABLE
 from curvebench.gate.duel import Duel, Outcome, Policy, fight
 from curvebench.gate.revisions import Revision
 from curvebench.measure.session import all_series
 from curvebench.pipeline import Pipeline
 from curvebench.results import Row
+from curvebench.vectors import load_vectors
 
 REGRESSIONS = ("broken", "removed", "slower")
 _STANDING = {"unclaimed": 0, "unchecked": 1, "pass": 2, "fail": 0}
@@ -28,7 +30,15 @@ class Change:
     head: Build | None
     verdict: str | None = None  # None: the timing decides, or neither side runs on this host
     reason: str | None = None
+    rewritten: str | None = None  # how the primitive's expected answers differ from the base's
     outcomes: list[Outcome] = field(default_factory=list)
+
+    @property
+    def build(self) -> Build:
+        """The head's, if it has one."""
+        build = self.head or self.base
+        assert build
+        return build
 
     @property
     def needs_timing(self) -> tuple[Build, Build] | None:
@@ -54,6 +64,15 @@ def _fault(base: Build | None, head: Build, pipeline: Pipeline) -> str | None:
     if differs and is_reproducible and not head.implementation.primitive.checksums and not old.is_finding:
         return "gives other results than the base; if that is meant, add the primitive's checksum files"
     return None
+
+
+def _rewritten(base: Primitive, head: Primitive) -> str | None:
+    """Which of the base's expected answers no longer bind the head. Further or renamed vectors lose none."""
+    parts = [f"checksum{size}" for size, value in base.checksums.items() if head.checksums.get(size) != value]
+    old, new = ({replace(vector, name="") for vector in load_vectors(side)} for side in (base, head))
+    if lost := old - new:
+        parts.append(f"{len(lost)} of the {len(old)} vectors")
+    return f"the head changes or drops {' and '.join(parts)}" if parts else None
 
 
 def _classify(base: Build | None, head: Build | None, pipeline: Pipeline) -> Change:
@@ -86,7 +105,12 @@ class Comparer:
 
     def changes(self, base: Revision, head: Revision) -> list[Change]:
         keys = sorted({**head.builds, **base.builds}, key=lambda key: key[0])
-        return [_classify(base.builds.get(key), head.builds.get(key), self.pipeline) for key in keys]
+        old, new = base.primitives, head.primitives
+        rewritten = {path: _rewritten(old[path], new[path]) for path in old.keys() & new.keys()}
+        changes = [_classify(base.builds.get(key), head.builds.get(key), self.pipeline) for key in keys]
+        for change in changes:
+            change.rewritten = rewritten.get(change.build.implementation.primitive.path)
+        return changes
 
     def time(self, changes: Sequence[Change], comparisons: int = 1) -> None:
         """Fills in the outcomes. The error rate is shared with the other `comparisons` of the command."""
@@ -123,10 +147,9 @@ class Comparer:
         return [row | context for change in changes for row in self._rows(change)]
 
     def _rows(self, change: Change) -> list[Row]:
-        build = change.head or change.base
-        assert build
-        row: Row = {key: getattr(build.result, key) for key in _RESULT_KEYS} | {"host": host.name()}
-        row |= {key: getattr(build.result, key) for key in _CHECK_KEYS}
+        result = change.build.result
+        row: Row = {key: getattr(result, key) for key in _RESULT_KEYS} | {"host": host.name()}
+        row |= {key: getattr(result, key) for key in _CHECK_KEYS} | {"rewritten": change.rewritten}
         if not change.head:
             row |= {"status": "skipped", "verified": "none", "constant_time": "unclaimed"}
         row |= {"reason": change.reason or row["reason"], "verdict": change.verdict}

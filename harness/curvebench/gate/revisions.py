@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from curvebench.build.builder import Build
-from curvebench.catalog import Implementation, discover, surrounding_tree
+from curvebench.catalog import Implementation, Primitive, discover, surrounding_tree
 from curvebench.errors import UserError
 from curvebench.gate.repository import Commit, Repository
 from curvebench.gate.snapshot import Snapshot, read_snapshot
@@ -27,6 +27,11 @@ class Revision:
     @property
     def name(self) -> str:
         return self.commit.short if self.commit else "the working tree"
+
+    @property
+    def primitives(self) -> dict[str, Primitive]:
+        primitives = (build.implementation.primitive for build in self.builds.values())
+        return {primitive.path: primitive for primitive in primitives}
 
 
 def locate(tree: Path | None) -> tuple[Repository, Path]:
