@@ -69,4 +69,10 @@ def check_by_stepping(build: Build, limits: Limits, cache: Cache, *, after_valgr
     try:
         return remembered(build, cache, key, judge)
     except DriverError as error:
+        if after_valgrind and error.kind == "timeout":
+            reason = (
+                f"divides or prefetches too often to be single-stepped in {limits.seconds:g} s: "
+                "raise --timeout, or move those out of its inner loops"
+            )
+            return Verdict("unchecked", reason)
         return Verdict("unchecked", f"when single-stepped, {error}", error.errors)

@@ -50,6 +50,13 @@ def chosen(tree: Path, patterns: Sequence[str], config: Config) -> list[Implemen
     return choose(tree, patterns or config.patterns, config.exclude)
 
 
+def explained(status: int) -> int:
+    """The exit status of some rows, with a word if they do not show why."""
+    if status == UNUSABLE:
+        click.echo("curvebench: Nothing could run here: every implementation was skipped.", err=True)
+    return status
+
+
 def conclude(builds: Sequence[Build], verbose: bool) -> int:
     """Explains the faults on stderr, and gives the exit status."""
     logs = [build for build in builds if build.log]
@@ -58,7 +65,4 @@ def conclude(builds: Sequence[Build], verbose: bool) -> int:
             click.echo(f"\n{build.result.path}, {build.compiler.line}:\n{build.log.rstrip()}", err=True)
     elif any(build.result.is_finding for build in logs):
         click.echo("Add -v to see all that the compiler or the checker said.", err=True)
-    status = exit_status([build.result for build in builds])
-    if status == UNUSABLE:
-        click.echo("curvebench: Nothing could run here: every implementation was skipped.", err=True)
-    return status
+    return explained(exit_status([build.result for build in builds]))

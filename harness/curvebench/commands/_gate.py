@@ -9,9 +9,8 @@ from typing import Any
 import click
 
 from curvebench.commands import _options
-from curvebench.commands._building import conclude, open_pipeline
+from curvebench.commands._building import conclude, explained, open_pipeline
 from curvebench.commands._output import emit, write
-from curvebench.errors import UNUSABLE
 from curvebench.gate.comparison import Change, Comparer, gate_status
 from curvebench.gate.duel import Policy
 from curvebench.gate.repository import Repository
@@ -67,9 +66,7 @@ def show(rows: list[Row], page: Page, format_name: str | None, output: Path | No
 
 
 def status_of(rows: Sequence[Row]) -> int:
-    if (status := gate_status(rows)) == UNUSABLE:
-        click.echo("curvebench: Nothing could run here: every implementation was skipped.", err=True)
-    return status
+    return explained(gate_status(rows))
 
 
 def explain_faults(head: Revision, verbose: bool) -> None:

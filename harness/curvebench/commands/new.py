@@ -43,4 +43,4 @@ def command(path: str, tree: Path | None) -> None:
         (directory / file).write_text(text)
         click.echo(directory / file)
     check = shlex.join(["curvebench", "check", *(["--tree", str(tree)] if tree else []), "/".join(parts)])
-    click.echo(f"Set the sizes, write the functions, then run: {check}", err=True)
+    click.echo(f"Check the sizes, write the functions, then run: {check}", err=True)

@@ -33,6 +33,13 @@ class Entry:
         return [build for build in self.builds if build.ok]
 
 
+def _which(lines: Sequence[str], entry: Entry) -> str:
+    """Names the compiler lines that a remark is about, unless it is about all."""
+    if len(lines) == len(entry.builds):
+        return ""
+    return f" (with {lines[0]!r}{f' and {len(lines) - 1} more' if lines[1:] else ''})"
+
+
 class Submission:
     """`gather`, then `check`; it may be shipped if neither leaves `faults`."""
 
@@ -141,8 +148,7 @@ class Submission:
             if build.result.is_finding or not entry.passed:
                 findings.setdefault(build.result.reason, []).append(build.compiler.line)
         for reason, lines in findings.items():
-            which = f" (with {lines[0]!r}{f' and {len(lines) - 1} more' if lines[1:] else ''})"
-            self._blame(entry.path, [f"{reason}{which if len(lines) < len(entry.builds) else ''}"])
+            self._blame(entry.path, [f"{reason}{_which(lines, entry)}"])
         unproven = [build.result for build in entry.passed if build.result.constant_time != "pass"]
         if not entry.builds:
             self.notes.append(
@@ -150,12 +156,13 @@ class Submission:
             )
         if (unproven or not entry.builds) and entry.files.keys() & contents.GOALS:
             reason = (unproven[0].reason if unproven else None) or "constant time was not checked"
+            reason += _which([result.compiler for result in unproven], entry)
             if self._keep_unchecked_goals:
                 self.notes.append(f"{entry.path} keeps its goal files without a pass: {reason}")
             else:
                 entry.files = {name: text for name, text in entry.files.items() if name not in contents.GOALS}
                 self.notes.append(
-                    f"{entry.path} goes without goal files: {reason} (see --keep-unchecked-goals)"
+                    f"{entry.path} goes without goal files, unless you give --keep-unchecked-goals: {reason}"
                 )
         if "implementors" not in entry.files:
             self.notes.append(f"{entry.path} has no file implementors, with a name on each line")
