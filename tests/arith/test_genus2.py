@@ -134,9 +134,9 @@ def test_no_special_point_sends_the_ladder_to_the_complete_path(name):
     for description, point in family(name).special_points().items():
         assert not any(fails(rng.randbytes(32), group.encode(point)) for _ in range(20)), description
     for description, scalar in family(name).special_scalars().items():
-        assert fails(little(scalar), None if "comb" in description else group.encode(group.generator)), (
-            description
-        )
+        build = probe(name, "amd64-avx2" if "in lanes" in description else "ref")
+        point = None if "comb" in description else group.encode(group.generator)
+        assert build.takes_the_complete_path(little(scalar), point), description
 
 
 @pytest.mark.parametrize("name", JACOBIANS)
