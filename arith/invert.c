@@ -28,15 +28,16 @@ typedef struct {
     int64_t limb[LIMBS];
 } integer;
 
-// Splits low + 2^21 first + 2^42 second, where |low| < 2^20 and -2^20 < first <= 2^20.
+// Splits low + 2^21 first + 2^42 second, where |low| < 2^20 and -2^20 <= first < 2^20.
 INLINE void unpack(int64_t *first, int64_t *second, int64_t packed) {
-    *second = (packed + BIT(41) - BIT(20)) >> 42;
-    *first = (packed - *second * BIT(42) + BIT(20)) >> 21;
+    *second = (packed + BIT(41) + BIT(20)) >> 42;
+    *first = (int64_t)((uint64_t)(packed + BIT(20)) << 22) >> 43;
 }
 
 // RUN steps depend only on the low RUN bits, so each row of the matrix rides above them in the same word.
+// The matrix is negated, which gives the range that `unpack` needs. That only negates f, g, d and e alike.
 INLINE matrix run(int64_t *zeta, uint64_t f, uint64_t g) {
-    int64_t packed_f = (int64_t)(f % BIT(RUN)) + BIT(41), packed_g = (int64_t)(g % BIT(RUN)) + BIT(62);
+    int64_t packed_f = (int64_t)(f % BIT(RUN)) - BIT(41), packed_g = (int64_t)(g % BIT(RUN)) - BIT(62);
     _Pragma("GCC unroll 20") for (int i = 0; i < RUN; i++) divstep(zeta, &packed_f, &packed_g);
     matrix m;
     unpack(&m.u, &m.v, packed_f);
@@ -47,7 +48,7 @@ INLINE matrix run(int64_t *zeta, uint64_t f, uint64_t g) {
 // The matrix of LIMB_BITS steps, from the low limbs.
 INLINE matrix round_matrix(int64_t *zeta, uint64_t f, uint64_t g) {
     matrix total = {1, 0, 0, 1};
-    for (int i = 0; i < LIMB_BITS / RUN; i++) {
+    UNROLLED for (int i = 0; i < LIMB_BITS / RUN; i++) {
         matrix m = run(zeta, f, g);
         uint64_t next_f = (m.u * f + m.v * g) >> RUN;
         g = (m.q * f + m.r * g) >> RUN;
