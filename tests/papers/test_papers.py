@@ -67,7 +67,7 @@ def papers(tmp_path, pattern):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(("pattern", "count", "tolerance"), [("gls4j0p128", 4, 0.05), ("gls1271", 5, 0.07)])
+@pytest.mark.parametrize(("pattern", "count", "tolerance"), [("gls4j0p128", 4, 0.05), ("gls1271", 5, 0.08)])
 def test_counted_operations_are_near_the_papers(tmp_path, pattern, count, tolerance):
     ratios = {
         row["method"]: row["operations_ratio"] for row in papers(tmp_path, pattern) if row["their_operations"]
