@@ -48,15 +48,18 @@ INLINE void recode_words(uint64_t digits[DIMENSION][PART_WORDS], uint64_t negati
     }
 }
 
+INLINE uint64_t window_index(uint64_t digits[DIMENSION][PART_WORDS], unsigned window) {
+    uint64_t index = window_of(digits[0], window) % (1 << (WINDOW_BITS - 1));
+    UNROLLED for (int j = 1; j < DIMENSION; j++) index |= window_of(digits[j], window)
+                                                          << (WINDOW_BITS * j - 1);
+    return index;
+}
+
 INLINE void recode(column out[WINDOWS], const sub_scalars *k) {
     uint64_t digits[DIMENSION][PART_WORDS], negative[PART_WORDS];
     recode_words(digits, negative, k);
-    for (int i = 0; i < WINDOWS; i++) {
-        uint64_t index = window_of(digits[0], i) % (1 << (WINDOW_BITS - 1));
-        UNROLLED for (int j = 1; j < DIMENSION; j++) index |= window_of(digits[j], i)
-                                                              << (WINDOW_BITS * j - 1);
-        out[i] = (column){(uint8_t)index, (uint8_t)window_of(negative, i)};
-    }
+    for (int i = 0; i < WINDOWS; i++)
+        out[i] = (column){(uint8_t)window_index(digits, i), (uint8_t)window_of(negative, i)};
 }
 
 #endif

@@ -3,13 +3,11 @@
 
 #include "multiply.h"
 #include "public.h"
+#include "result.h"
 
 // In a subgroup of odd order, only the identity has x = 0.
 static int to_element(affine *out, const point *p) {
-    fe inverse;
-    fe_invert(&inverse, &p->z);
-    fe_mul(&out->x, &p->x, &inverse);
-    fe_mul(&out->y, &p->y, &inverse);
+    point_to_result(out, p);
     return made_public(fe_is_zero(&p->x)) ? -1 : 0;
 }
 

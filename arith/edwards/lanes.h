@@ -1,7 +1,4 @@
 // An Edwards point with its extended coordinates (x, y, z, t) in the four lanes.
-//
-// P - Q = -(-P + Q), so four-lane code negates a sum and never an entry. It keeps the sum times the sign of
-// its last term, and negates it whenever that sign changes.
 #ifndef LANES_H
 #define LANES_H
 
@@ -25,9 +22,14 @@ INLINE void point_from_lanes(point *out, const fe_quad *p) {
     fe_sqr(&out->z, &z);
 }
 
-INLINE void lanes_negate_if(fe_quad *p, uint64_t flag) {
-    lane_bits negate = same_bits(flag << 63);
-    quad_negate(p, p, &negate);
+INLINE void identity_to_lanes(fe_quad *out) {
+    static const fe zero, one = {{1}};
+    lanes_gather(out, &zero, &one, &one, &zero);
+}
+
+INLINE void comb_entry_to_lanes(fe_quad *out, const comb_entry *p) {
+    static const fe one = {{1}};
+    lanes_gather(out, &p->u, &p->v, &one, &p->t);
 }
 
 #endif

@@ -73,21 +73,20 @@ INLINE int public_key_decode(affine *out, const uint8_t *pk) {
     return 0;
 }
 
-INLINE void encode_inverse(uint8_t *out, const fe *value) {
-    fe inverse;
-    fe_invert(&inverse, value);
-    fe_encode(out, &inverse);
+INLINE void encode_big_endian(uint8_t *out, const fe *value) {
+    fe_encode(out, value);
     reverse_halves(out, out);
 }
 
+// A product's x is X already: see inverted_result.h.
 INLINE void public_key_encode(uint8_t *pk, const affine *p) {
-    encode_inverse(pk, &p->x);
+    encode_big_endian(pk, &p->x);
 }
 
 INLINE void shared_secret_encode(uint8_t *secret, const affine *p) {
     fe square;
     fe_sqr(&square, &p->x);
-    encode_inverse(secret, &square);
+    encode_big_endian(secret, &square);
 }
 
 #endif

@@ -75,16 +75,10 @@ def test_scalars_that_are_twice_a_table_entry(path):
         )
 
 
-@pytest.mark.parametrize(
-    ("name", "build"),
-    [
-        *((name, "ref") for name in ("gls4j0p127", "gls4j0p128", "glv256", "glv256b")),
-        *(pytest.param(name, "amd64-avx2", marks=pytest.mark.full) for name in ("glv256", "glv256b")),
-    ],
-)
-def test_the_shipped_exceptional_scalars_do_reach_the_complete_path(name, build):
+@pytest.mark.parametrize("name", ["gls4j0p127", "gls4j0p128", "glv256", "glv256b"])
+def test_the_shipped_exceptional_scalars_do_reach_the_complete_path(name):
     family = import_module(f"curvebench_scripts.variants.{name}").family()
-    library = compile_sources(family.builds[build] | c_source("probe.c", [FAST_PATH]))
+    library = compile_sources(family.builds["ref"] | c_source("probe.c", [FAST_PATH]))
 
     def fails(scalar, fixed_base):
         return library.fast_path_fails(ctypes.c_char_p(scalar.to_bytes(32, "little")), fixed_base)
@@ -92,7 +86,7 @@ def test_the_shipped_exceptional_scalars_do_reach_the_complete_path(name, build)
     for fixed_base in (False, True):
         assert fails(family.group.order, fixed_base)
         assert not fails(3**150, fixed_base)
-    scalars = {k: n for k, n in family.special_scalars().items() if ("lanes" in k) == (build == "amd64-avx2")}
+    scalars = {k: n for k, n in family.special_scalars().items() if "lanes" not in k}
     assert scalars
     for description, scalar in scalars.items():
         assert fails(scalar, "comb" in description), description

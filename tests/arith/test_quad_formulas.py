@@ -10,7 +10,8 @@ from curvebench_scripts.families.lanes import COMB_TEETH
 from curvebench_scripts.formulas import weierstrass
 from curvebench_scripts.formulas.montgomery import MontgomeryFormulas
 from curvebench_scripts.kernel.formula import Kernel
-from curvebench_scripts.variants import curve25519, glv256b
+from curvebench_scripts.tree.parameters import pair
+from curvebench_scripts.variants import curve25519
 
 TRIALS = 25
 
@@ -35,7 +36,7 @@ def negated_if(flag, x, y, z, t):
     return [-x, y, z, -t] if flag else [x, y, z, t]
 
 
-@pytest.fixture(scope="module", params=["curve25519", "gls1271", "ted1271gls", "ted127glv4"])
+@pytest.fixture(scope="module", params=["curve25519", "gls1271", "ted1271gls", "ted127glv4", "ted256189"])
 def curve(request):
     variant = import_module(f"curvebench_scripts.variants.{request.param}")
     family = variant.edwards_family() if variant is curve25519 else variant.family()
@@ -67,7 +68,7 @@ def check_rounds(family, bench):
         table = [bench.run("quad_entry", bench.blank(), p.doubles) for p in points]
         total = as_point(bench, *points[start].lanes)
         for digit in (word >> 60, word >> 56 & 15):
-            for _ in range(family.window_bits):
+            for _ in range(family.quad_window_bits):
                 total = scalar(bench, formulas.point_double, total)
             total = as_point(bench, *negated_if(digit >> 3, *extended(*total)))
             total = scalar(bench, formulas.point_add, total, entries[digit & 7], 0)
@@ -135,10 +136,72 @@ def test_edwards_comb(curve):
         assert total == extended(*scalar(bench, family.formulas.comb_add, signed, entry, 0))
 
 
-def test_weierstrass_comb():
-    bench = Bench(glv256b.quad_backend())
-    for (x, y, z), entry, sign, start, total in (
-        lane for _ in range(TRIALS) for lane in comb_turn(bench, 2, 3)
+@pytest.fixture(scope="module", params=["glv256b", "gls4j0p128"])
+def weierstrass_curve(request):
+    """Those with the largest bounds."""
+    family = import_module(f"curvebench_scripts.variants.{request.param}").family()
+    return family, Bench(family.quad_backend)
+
+
+def test_weierstrass_comb(weierstrass_curve):
+    """Where zz and zzz are no powers of one z, the formula still commutes with scaling x by zz and y by zzz."""
+    _, bench = weierstrass_curve
+    for (x, y, zz, zzz), entry, sign, start, total in (
+        lane for _ in range(TRIALS) for lane in comb_turn(bench, 2, 4)
     ):
-        assert start == scalar(bench, weierstrass.point_start, entry, 0)
-        assert total == scalar(bench, weierstrass.point_add, [x, -y if sign else y, z], entry, 0)
+        assert start == [*entry, 1, 1]
+        point = [x, -y if sign else y, bench.model(1)]
+        *expected_xy, z = scalar(bench, weierstrass.point_add, point, [entry[0] * zz, entry[1] * zzz], 0)
+        assert total == [*expected_xy, zz * z**2, zzz * z**3]
+
+
+def draw_point(bench):
+    """(y, x, z, y) in the lanes, and x, y, z."""
+    doubles = bench.draw().doubles
+    doubles[3::4] = doubles[::4]
+    y, x, z, _ = bench.elements(doubles)
+    return doubles, [x, y, z]
+
+
+def in_lanes(x, y, z):
+    return [y, x, z, y]
+
+
+def doubled(b, x, y, z):
+    """Renes, Costello and Batina's doubling, as they print it."""
+    minus = y**2 - 9 * b * z**2
+    return [2 * x * y * minus, minus * (y**2 + 3 * b * z**2) + 24 * b * y**2 * z**2, 8 * y**3 * z]
+
+
+def test_weierstrass_group_law(weierstrass_curve):
+    family, bench = weierstrass_curve
+    add = weierstrass.WeierstrassFormulas(pair(family.group.b)).complete_add
+    for _ in range(TRIALS):
+        (p, point), (q, other) = draw_point(bench), draw_point(bench)
+        entry = bench.run("quad_entry", bench.blank(), q)
+        result = bench.run("quad_add", bench.blank(), p, entry)
+        assert bench.elements(result) == in_lanes(*scalar(bench, add, point, other))
+        result = bench.run("quad_double", bench.blank(), p)
+        assert bench.elements(result) == in_lanes(*doubled(family.group.b, *point))
+        for name, endomorphism in zip(("quad_first_map", "quad_second_map"), family.maps, strict=False):
+            x, y = endomorphism(other[:2])
+            z = other[2].conjugate() if endomorphism.conjugates else other[2]
+            assert bench.elements(bench.run(name, bench.blank(), entry)) == [y, x, z, y + x]
+
+
+def test_weierstrass_rounds(weierstrass_curve):
+    family, bench = weierstrass_curve
+    add = weierstrass.WeierstrassFormulas(pair(family.group.b)).complete_add
+    for _ in range(TRIALS):
+        points, (start, total), word = (
+            [draw_point(bench) for _ in range(8)],
+            draw_point(bench),
+            bench.rng.getrandbits(64),
+        )
+        table = [x for p, _ in points for x in bench.run("quad_entry", bench.blank(), p)]
+        for digit in (word >> 60, word >> 56 & 15):
+            for _ in range(family.quad_window_bits):
+                total = doubled(family.group.b, *total)
+            x, y, z = total
+            total = scalar(bench, add, [x, -y if digit >> 3 else y, z], points[digit & 7][1])
+        assert bench.elements(bench.run("quad_rounds", start, table, (word,) * 4, 2)) == in_lanes(*total)

@@ -1,1 +1,1 @@
-../../../arith/multiply.c
+../../../arith/multiply_quad.c

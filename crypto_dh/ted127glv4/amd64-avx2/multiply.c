@@ -1,1 +1,1 @@
-../../../arith/edwards/multiply_quad.c
+../../../arith/multiply_quad.c

@@ -3,8 +3,10 @@
 #define CURVE_QUADS_H
 #include "quad.h"
 
-// `Point` in each lane.
-typedef struct { fe_quad x; fe_quad y; fe_quad z; } four_points;
+// (x/zz, y/zzz): a `Point` with the square and the cube of its z, which saves a product.
+typedef struct { fe_quad x; fe_quad y; fe_quad zz; fe_quad zzz; } four_points;
+// `Projective` in each lane, in the order of formulas/weierstrass_quad.py.
+typedef struct { fe_quad y; fe_quad x; fe_quad z; fe_quad y_again; } four_passes;
 
 // The entries that the digits name, without their signs.
 #define four_comb_start CRYPTO_NAMESPACE(four_comb_start)
@@ -13,4 +15,40 @@ void four_comb_start(four_points *out, const double *table, const lane_bits *dig
 // p, negated where the digit's sign is set, plus the entry.
 #define four_comb_add CRYPTO_NAMESPACE(four_comb_add)
 void four_comb_add(four_points *out, const four_points *p, const double *table, const lane_bits *digits);
+
+// The same points, for the complete formulas.
+#define four_comb_finish CRYPTO_NAMESPACE(four_comb_finish)
+void four_comb_finish(four_passes *out, const four_points *p);
+
+// A point, or its negative.
+#define quad_negate CRYPTO_NAMESPACE(quad_negate)
+void quad_negate(fe_quad *out, const fe_quad *p, const lane_bits *negate);
+
+// A point as an entry.
+#define quad_entry CRYPTO_NAMESPACE(quad_entry)
+void quad_entry(fe_quad *out, const fe_quad *p);
+
+// p + q, for an entry q. Karatsuba's trick gives xy, yz and xz.
+#define quad_add CRYPTO_NAMESPACE(quad_add)
+void quad_add(fe_quad *out, const fe_quad *p, const fe_quad *q);
+
+// 2p.
+#define quad_double CRYPTO_NAMESPACE(quad_double)
+void quad_double(fe_quad *out, const fe_quad *p);
+
+// One of the points.
+#define quad_start CRYPTO_NAMESPACE(quad_start)
+void quad_start(fe_quad *out, const fe_quad *points, const lane_bits *index);
+
+// Doubles p, negates it if a digit's top bit is set, and adds the entry that its other bits name.
+#define quad_rounds CRYPTO_NAMESPACE(quad_rounds)
+void quad_rounds(fe_quad *p, const fe_quad *table, const lane_bits *digits, uint64_t turns);
+
+// An endomorphism, on an entry.
+#define quad_first_map CRYPTO_NAMESPACE(quad_first_map)
+void quad_first_map(fe_quad *out, const fe_quad *q);
+
+// An endomorphism, on an entry.
+#define quad_second_map CRYPTO_NAMESPACE(quad_second_map)
+void quad_second_map(fe_quad *out, const fe_quad *q);
 #endif

@@ -3521,7 +3521,7 @@ ret
 .size CRYPTO_NAMESPACE(quad_double),.-CRYPTO_NAMESPACE(quad_double)
 
 // One of the extended points, ready to be doubled.
-// void quad_start(complex_quad *out, const complex_quad *points, const lane_bits *index)
+// void quad_start(fe_quad *out, const fe_quad *points, const lane_bits *index)
 .p2align 6
 .globl CRYPTO_NAMESPACE(quad_start)
 .hidden CRYPTO_NAMESPACE(quad_start)
@@ -3614,7 +3614,7 @@ ret
 .size CRYPTO_NAMESPACE(quad_start),.-CRYPTO_NAMESPACE(quad_start)
 
 // Doubles p, negates it if a digit's top bit is set, and adds the entry that its other bits name.
-// void quad_rounds(complex_quad *p, const complex_quad *table, const lane_bits *digits, uint64_t turns)
+// void quad_rounds(fe_quad *p, const fe_quad *table, const lane_bits *digits, uint64_t turns)
 .p2align 6
 .globl CRYPTO_NAMESPACE(quad_rounds)
 .hidden CRYPTO_NAMESPACE(quad_rounds)

@@ -32,9 +32,9 @@ void quad_double(fe_quad *out, const fe_quad *p);
 
 // One of the extended points, ready to be doubled.
 #define quad_start CRYPTO_NAMESPACE(quad_start)
-void quad_start(complex_quad *out, const complex_quad *points, const lane_bits *index);
+void quad_start(fe_quad *out, const fe_quad *points, const lane_bits *index);
 
 // Doubles p, negates it if a digit's top bit is set, and adds the entry that its other bits name.
 #define quad_rounds CRYPTO_NAMESPACE(quad_rounds)
-void quad_rounds(complex_quad *p, const complex_quad *table, const lane_bits *digits, uint64_t turns);
+void quad_rounds(fe_quad *p, const fe_quad *table, const lane_bits *digits, uint64_t turns);
 #endif

@@ -29,4 +29,12 @@ void quad_add(fe_quad *out, const fe_quad *p, const fe_quad *q);
 // 2p, extended.
 #define quad_double CRYPTO_NAMESPACE(quad_double)
 void quad_double(fe_quad *out, const fe_quad *p);
+
+// One of the extended points, ready to be doubled.
+#define quad_start CRYPTO_NAMESPACE(quad_start)
+void quad_start(fe_quad *out, const fe_quad *points, const lane_bits *index);
+
+// Doubles p, negates it if a digit's top bit is set, and adds the entry that its other bits name.
+#define quad_rounds CRYPTO_NAMESPACE(quad_rounds)
+void quad_rounds(fe_quad *p, const fe_quad *table, const lane_bits *digits, uint64_t turns);
 #endif

@@ -152,7 +152,7 @@ class EdwardsFamily(EllipticFamily):
     @property
     def group_code(self) -> Sources:
         """arith/edwards."""
-        return shared("edwards/group.c", "edwards/curve.h")
+        return shared("edwards/group.c", "edwards/curve.h", "edwards/result.h")
 
     def comb_entry(self, point: Point) -> Iterable[Fq]:
         """The record `CombEntry`."""

@@ -1,15 +1,20 @@
-"""`amd64-avx2` of an elliptic curve: `amd64-adx` with four-lane code in place of comb.c, and maybe more."""
+"""`amd64-avx2` of an elliptic curve: `amd64-adx` with four-lane code in place of its loops."""
 
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar
 
 from curvebench_scripts.derive.comb import Comb
+from curvebench_scripts.derive.endomorphisms import Scaling
 from curvebench_scripts.families.elliptic import EdwardsFamily, EllipticFamily, WeierstrassFamily
 from curvebench_scripts.formulas.edwards_comb_quad import EdwardsCombQuadFormulas
-from curvebench_scripts.formulas.edwards_quad import EdwardsQuadFormulas
+from curvebench_scripts.formulas.edwards_quad import INDEX_BITS, EdwardsQuadFormulas
 from curvebench_scripts.formulas.weierstrass_comb_quad import WeierstrassCombQuadFormulas
+from curvebench_scripts.formulas.weierstrass_quad import WeierstrassQuadFormulas, quad_scaling_map
+from curvebench_scripts.kernel.vector.backend import QuadKernel
+from curvebench_scripts.model.elliptic import Edwards, Weierstrass
 from curvebench_scripts.protocols.elliptic import EllipticProtocols
 from curvebench_scripts.tree import parameters
 from curvebench_scripts.tree.quads import QuadBackend, shared_tables
@@ -20,7 +25,15 @@ COMB_TEETH = 5  # The tables then fit a first-level cache of 32 KB.
 
 @dataclass(frozen=True)
 class QuadFamily(EllipticFamily):
-    """A family with the comb of arith/comb_lanes.h."""
+    """A family with the loops of arith/comb_lanes.h, arith/multiply_quad.c and arith/wnaf_lanes.h."""
+
+    has_variable_base: bool = True  # Without one, nothing calls multiply.h's `multiply`.
+    folder: ClassVar[str]  # In arith/.
+
+    @property
+    def quad_window_bits(self) -> int:
+        """The width that fills the table."""
+        return (INDEX_BITS + 1) // len(self.decomposition.basis)
 
     @property
     def quad_comb(self) -> Comb:
@@ -33,9 +46,11 @@ class QuadFamily(EllipticFamily):
         """All four-lane kernels."""
 
     @property
-    @abstractmethod
     def lanes_code(self) -> Sources:
         """The hand-written files that call them."""
+        loops = {"comb.c": ARITH / self.folder / "comb_quad.c"}
+        loops |= {"multiply.c": ARITH / "multiply_quad.c"} if self.has_variable_base else {}
+        return shared(f"{self.folder}/lanes.h") | Sources(loops)
 
     @cached_property
     def quad_code(self) -> Sources:
@@ -49,38 +64,37 @@ class QuadFamily(EllipticFamily):
     def builds(self) -> dict[str, Sources]:
         """group.h in full, by the name of the implementation."""
         builds = super().builds
-        macros = parameters.parameters_header(self.macros | parameters.comb_macros(self.quad_comb))
+        windows = parameters.decomposition_macros(self.decomposition, self.quad_window_bits)
+        macros = parameters.parameters_header(self.macros | windows | parameters.comb_macros(self.quad_comb))
         return builds | {"amd64-avx2": builds["amd64-adx"] | macros | self.quad_code}
-
-
-@dataclass(frozen=True)
-class EdwardsQuadFamily(EdwardsFamily, QuadFamily):
-    """Over F_p(i) the variable base goes into lanes too, with a table of 8 entries."""
-
-    @property
-    def quad_backend(self) -> QuadBackend:
-        """All four-lane kernels."""
-        formulas = EdwardsQuadFormulas(self.formulas, self.window_bits)
-        kernels = EdwardsCombQuadFormulas(self.formulas, COMB_TEETH - 1).kernels + formulas.group_kernels
-        return QuadBackend(self.name, self.field, kernels + formulas.loop_kernels * (self.field.degree == 2))
-
-    @property
-    def lanes_code(self) -> Sources:
-        """comb.c, lanes.h and maybe multiply.c."""
-        names = ("comb", "multiply") if self.field.degree == 2 else ("comb",)
-        return shared("edwards/lanes.h") | Sources(
-            {f"{name}.c": ARITH / f"edwards/{name}_quad.c" for name in names}
-        )
 
     def protocols(self, builds: Mapping[str, Sources]) -> EllipticProtocols:
         """`amd64-avx2` verifies in four lanes too."""
-        code = shared(terms="edwards/terms_quad.h")
+        code = shared(terms=f"{self.folder}/terms_quad.h")
         return replace(super().protocols(builds), faster_verification={"amd64-avx2": code})
 
 
 @dataclass(frozen=True)
-class WeierstrassQuadFamily(WeierstrassFamily, QuadFamily):
-    """The Jacobian formulas are too deep to fill four lanes with one point, so only the comb has them."""
+class EdwardsQuadFamily(QuadFamily, EdwardsFamily):
+    """Extended coordinates in the lanes."""
+
+    group: Edwards
+    folder = "edwards"
+
+    @property
+    def quad_backend(self) -> QuadBackend:
+        """All four-lane kernels."""
+        formulas = EdwardsQuadFormulas(self.formulas, self.quad_window_bits)
+        kernels = EdwardsCombQuadFormulas(self.formulas, COMB_TEETH - 1).kernels + formulas.group_kernels
+        return QuadBackend(self.name, self.field, kernels + formulas.loop_kernels * self.has_variable_base)
+
+
+@dataclass(frozen=True)
+class WeierstrassQuadFamily(QuadFamily, WeierstrassFamily):
+    """Homogeneous coordinates in the lanes: their formulas are longer than the Jacobian ones, but less deep."""
+
+    group: Weierstrass
+    folder = "weierstrass"
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -96,9 +110,10 @@ class WeierstrassQuadFamily(WeierstrassFamily, QuadFamily):
     @property
     def quad_backend(self) -> QuadBackend:
         """All four-lane kernels."""
-        return QuadBackend(self.name, self.field, WeierstrassCombQuadFormulas(COMB_TEETH - 1).kernels)
-
-    @property
-    def lanes_code(self) -> Sources:
-        """comb.c."""
-        return Sources({"comb.c": ARITH / "weierstrass/comb_quad.c"})
+        kernels = WeierstrassCombQuadFormulas(COMB_TEETH - 1).kernels
+        kernels += WeierstrassQuadFormulas(parameters.pair(self.group.b), self.quad_window_bits).kernels
+        for name, m in zip(("quad_first_map", "quad_second_map"), self.maps, strict=False):
+            assert isinstance(m, Scaling)
+            formula = quad_scaling_map(parameters.pair(m.cx), parameters.pair(m.cy), conjugates=m.conjugates)
+            kernels.append(QuadKernel(formula, rename=name))
+        return QuadBackend(self.name, self.field, kernels)

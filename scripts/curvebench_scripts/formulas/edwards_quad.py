@@ -12,7 +12,7 @@ from curvebench_scripts.kernel.vector.backend import Bits, QuadKernel
 from curvebench_scripts.kernel.vector.quad import ComplexQuad, Quad
 from curvebench_scripts.kernel.vector.records import FeQuad, Table
 
-INDEX_BITS = 3
+INDEX_BITS = 3  # Of the table in arith/multiply_quad.c.
 
 
 def quad_negate(p: FeQuad, negate: Bits) -> FeQuad:
@@ -20,7 +20,7 @@ def quad_negate(p: FeQuad, negate: Bits) -> FeQuad:
     return p.negate_if(negate.take(), 0, 3)
 
 
-def quad_start(points: Table[ComplexQuad], index: Bits) -> ComplexQuad:
+def quad_start(points: Table[FeQuad], index: Bits) -> FeQuad:
     """One of the extended points, ready to be doubled."""
     return points.lookup(index.take_many(INDEX_BITS)).permute(0, 1, 2, 1)
 
@@ -89,14 +89,15 @@ class EdwardsQuadFormulas:
         fractions = self._twice(p, y_lane=1)
         return (fractions.permute(2, 3, 1, 0) * fractions).carry()
 
-    def quad_rounds(self, p: ComplexQuad, table: Table[ComplexQuad], digits: Bits) -> ComplexQuad:
+    def quad_rounds(self, p: FeQuad, table: Table[FeQuad], digits: Bits) -> FeQuad:
         """Doubles p, negates it if a digit's top bit is set, and adds the entry that its other bits name."""
         negate, index = digits.take(), digits.take_many(INDEX_BITS)
         for _ in range(self.doublings - 1):
             fractions = self._twice(p)
             p = (fractions.permute(2, 3, 1, 1) * fractions).carry()
         fractions = self._twice(p)
-        p = fractions.permute(2, 3, 1, 0) * fractions  # Needs no carry, as the entry has had one.
+        p = fractions.permute(2, 3, 1, 0) * fractions
+        p = p.carry() if isinstance(p, Quad) else p  # With 3 limbs, it is enough that the entry has had one.
         signs = (1 if self.curve.is_split else -1, 1, 1, 1)  # Weights that cancel those that the sum brings.
         fractions = self._sum((p * signs).negate_if(negate, 0, 3) * signs, table.lookup(index))
         return (fractions.permute(2, 3, 3, 1) * fractions).carry()
@@ -108,5 +109,5 @@ class EdwardsQuadFormulas:
 
     @property
     def loop_kernels(self) -> list[QuadKernel]:
-        """What arith/edwards/multiply_quad.c needs besides."""
+        """What arith/multiply_quad.c needs besides."""
         return [QuadKernel(quad_start), QuadKernel(self.quad_rounds, repeats=True)]

@@ -76,7 +76,7 @@ class EllipticProtocols:
     @cached_property
     def verifying(self) -> dict[str, Sources]:
         """The builds with verify.h too."""
-        code = shared(f"{self._folder}/verify.c", f"{self._folder}/odd_multiples.h", "edwards/terms.h")
+        code = shared(*(f"{self._folder}/{name}" for name in ("verify.c", "odd_multiples.h", "terms.h")))
         code |= self.tables.header(self.comb_entry)
         return {
             name: build | code | self.faster_verification.get(name, Sources())

@@ -12,7 +12,7 @@ from curvebench_scripts.model.protocols import big_endian, inverted_secret
 from curvebench_scripts.protocols.dh import dh_files
 from curvebench_scripts.protocols.elliptic import coefficient_macros
 from curvebench_scripts.protocols.roots import with_roots
-from curvebench_scripts.tree.sources import Files, c_source, defines, vector
+from curvebench_scripts.tree.sources import Files, c_source, defines, shared, vector
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def inverted_dh_files(family: EdwardsFamily) -> Files:
     builds = replace(family, group=curve, comb=replace(family.comb, group=curve)).builds
     eigenvalue = family.decomposition.eigenvalues[1]
     macros = coefficient_macros(curve) | {"EIGENVALUE": words_initializer(eigenvalue, 4)}
-    formats = c_source("formats.h", defines(macros))
+    formats = c_source("formats.h", defines(macros)) | shared(result="exchange/inverted_result.h")
     builds = {name: build | formats for name, build in with_roots(family.field, builds).items()}
     row = next(tuple(map(abs, row)) for row in family.decomposition.basis if row[0] * row[1] > 0)
     vectors = _vectors(curve, eigenvalue, row)

@@ -37,7 +37,12 @@ def edwards_family() -> EdwardsQuadFamily:
     """For X25519's base point and for Ed25519."""
     curve = edwards_curve(NAME)
     return EdwardsQuadFamily(
-        NAME, curve, reduced_decomposition(curve, ()), 4, Comb(curve, teeth=6, spacing=4)
+        NAME,
+        curve,
+        reduced_decomposition(curve, ()),
+        4,
+        Comb(curve, teeth=6, spacing=4),
+        has_variable_base=False,
     )
 
 

@@ -60,11 +60,12 @@ class QuadKernel:
 
     formula: Callable[..., Any]
     repeats: bool = False
+    rename: str = ""
 
     @property
     def name(self) -> str:
         """The C name, before its namespace."""
-        return self.formula.__name__
+        return self.rename or self.formula.__name__
 
     @property
     def summary(self) -> str:

@@ -8,18 +8,18 @@ from curvebench_scripts.kernel.formula import Element, Kernel, members
 from curvebench_scripts.kernel.vector.quad import Quad
 from curvebench_scripts.kernel.vector.records import FeQuad
 
+_PRODUCT_LIMIT = 48  # What 3 limbs allow.
+
 
 def _bound(value: FeQuad) -> Fraction:
     parts = (value,) if isinstance(value, Quad) else (value.real, value.imaginary)
     return max(lane.bound for part in parts for limb in part.unweighted for lane in limb.ranges)
 
 
-def lanewise(
-    formula: Callable[..., Any], *arguments: Sequence[FeQuad], product_limit: int = 48
-) -> list[FeQuad]:
+def lanewise(formula: Callable[..., Any], *arguments: Sequence[FeQuad]) -> list[FeQuad]:
     """The members of the result, carried. Sums, products and small integers only; flags come last and are 0.
 
-    Factors are carried until their bounds multiply to `product_limit` at most. The default suits 3 limbs.
+    Factors are carried until their bounds multiply to _PRODUCT_LIMIT at most.
     """
     kernel = Kernel(formula)
     inputs = {
@@ -34,7 +34,7 @@ def lanewise(
             factor, imaginary = second.value
             assert not imaginary
             return values[first] * factor
-        while _bound(values[first]) * _bound(values[second]) > product_limit:
+        while _bound(values[first]) * _bound(values[second]) > _PRODUCT_LIMIT:
             larger = max(first, second, key=lambda factor: _bound(values[factor]))
             values[larger] = values[larger].carry()
         later, earlier = sorted((first, second), key=lambda factor: -factor.serial)

@@ -7,6 +7,8 @@ of about 1/2 at most, its integer part is its carry, and all products of one col
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
+from itertools import combinations_with_replacement
 from operator import add, sub
 
 from curvebench_scripts.kernel.field import PrimeField
@@ -58,12 +60,16 @@ class Radix:
             digits.append(Fraction(digit, size))
         return digits
 
+    def _wrapped(self, limb: Vector) -> tuple[Vector, Vector]:
+        """A limb times `wrap`, as a high and a low part."""
+        return ProductSum(WIDTH - self.first).plus(limb, limb.code.constant(self.wrap)).split()
+
     def _times_radix(self, limbs: Limbs) -> Limbs:
         """The element times 2^42, as a factor for a limb other than the first."""
         top = limbs[-1]
         if self.has_small_c:
             return top.times(self.wrap), *limbs[:-1]
-        high, low = ProductSum(WIDTH - self.first).plus(top, top.code.constant(self.wrap)).split()
+        high, low = self._wrapped(top)
         return low, limbs[0].plus(high, power(-WIDTH)), *limbs[1:-1]
 
     def shifted(self, limbs: Limbs, places: int) -> Limbs:
@@ -128,17 +134,31 @@ class Radix:
         rows = self._rows(tuple(map(sub, b_imaginary, b_real)), n)
         return real, self._limbs(self._accumulate(shared, a_real, rows))
 
+    def _square_by_rows(self, a: Limbs) -> Columns:
+        """The lower half squares without wrapping. Each other limb multiplies itself and twice those below it."""
+        half = (self.count + 1) // 2
+        doubled = [limb.times(2) for limb in a[-2::-1]][::-1]
+        terms: list[list[tuple[Vector, Vector]]] = [[] for _ in a]
+        for i, j in combinations_with_replacement(range(half), 2):
+            terms[i + j].append((a[i], a[j] if i == j else doubled[j]))
+        for k in range(half, self.count):
+            factor = [*doubled[:k], a[k]]
+            row = dict(enumerate(factor[: self.count - k], start=k))
+            for place in reversed(range(2 * k + 1 - self.count)):
+                high, row[place] = self._wrapped(factor[self.count - k + place])
+                above = row.get(place + 1)
+                row[place + 1] = above.plus(high, power(-WIDTH)) if above else high.times(power(-WIDTH))
+            for place, limb in row.items():
+                terms[place].append((a[k], limb))
+        return [
+            reduce(lambda sum_, pair: sum_.plus(*pair), pairs, ProductSum(-self.first)) for pairs in terms
+        ]
+
     def square(self, a: Limbs) -> Limbs:
         """The square, uncarried."""
-        columns = [ProductSum(-self.first)] * self.count
         if not self.has_small_c:
-            if self.count != 3:
-                return self.multiply(a, a)
-            # The last limb takes every term that wraps, so six products do.
-            doubled = a[1].times(2)
-            wrapped = self.shifted((a[0].times(2), doubled, a[2]), 2)
-            pairs = zip(columns, ((a[0], a[0]), (a[0], doubled), (a[1], a[1])), wrapped, strict=True)
-            return self._limbs([column.plus(*pair).plus(a[2], limb) for column, pair, limb in pairs])
+            return self._limbs(self._square_by_rows(a))
+        columns = [ProductSum(-self.first)] * self.count
         for k in range(self.count):
             for i, j in ((i, (k - i) % self.count) for i in range(self.count)):
                 if i <= j:

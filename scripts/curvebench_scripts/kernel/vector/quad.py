@@ -219,6 +219,10 @@ class ComplexQuad:
         _describe("complex product", start, real + imaginary)
         return ComplexQuad(Quad(radix, real, weights), Quad(radix, imaginary, weights))
 
+    def conjugate(self) -> "ComplexQuad":
+        """The conjugates."""
+        return ComplexQuad(self.real, -self.imaginary)
+
     def times_i(self) -> "ComplexQuad":
         """The products with i, which cost nothing."""
         return ComplexQuad(-self.imaginary, self.real)

@@ -1,0 +1,1 @@
+../../../arith/exchange/inverted_result.h

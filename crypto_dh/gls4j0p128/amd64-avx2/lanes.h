@@ -1,0 +1,1 @@
+../../../arith/weierstrass/lanes.h

@@ -1,0 +1,1 @@
+../../../arith/signed_lanes.h

@@ -1,0 +1,1 @@
+../../../arith/wnaf_lanes.h

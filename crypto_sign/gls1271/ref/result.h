@@ -1,0 +1,1 @@
+../../../arith/edwards/result.h

@@ -1,1 +1,0 @@
-../../../arith/weierstrass/odd_multiples.h
