@@ -2,12 +2,14 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
-from sweep_user import User
+from sweep_user import TOY, User
 
+from curvebench import host
 from curvebench.catalog import choose
 from curvebench.config import load_config
 from curvebench.errors import UserError
@@ -25,17 +27,35 @@ def job_of(user, *patterns):
     return pack(user.files, choose(user.files, patterns), load_config(user.files / "config.toml"), None)
 
 
-def test_a_job_needs_no_installed_package_and_runs_only_what_was_chosen(user):
-    (user.folder / "job").write_bytes(job_of(user, "ref"))
+def run_job(user, pattern):
+    (user.folder / "job").write_bytes(job_of(user, pattern))
     command = ["sh", user.folder / "job", sys.executable, "work", "name", user.folder / "cache"]
     reply = subprocess.check_output(command, env=user.environment, text=True)
     assert json.loads(reply.split(maxsplit=1)[1])["state"] == "done"
     with Store(user.folder / "cache/jobs/name/results.db") as store:
         (run,) = store.runs()
+    return run
+
+
+def test_a_job_needs_no_installed_package_and_runs_only_what_was_chosen(user):
+    run = run_job(user, "ref")
     assert [(result.path, len(result.measurements)) for result in run.results] == [
         ("crypto_scalarmult/toy/ref", 2)
     ]
     assert run.facts["tree"] == str(user.files)
+
+
+@pytest.mark.skipif(host.abi() != "amd64" or not shutil.which("valgrind"), reason="needs Valgrind on x86-64")
+def test_a_job_finds_a_secret_division_as_a_local_run_does(user):
+    folder = user.add(
+        "divides", TOY.replace("*q = *n * 3;", "*q = *n * 3; volatile int by = 7; by = *n / by;")
+    )
+    for goal in ("goal-constbranch", "goal-constindex"):
+        (folder / goal).touch()
+    (user.files / "config.toml").write_text("budget_seconds = 0.01")
+    (result,) = run_job(user, "divides").results
+    assert result.constant_time == "fail"
+    assert "a division depends on a secret" in result.reason
 
 
 def test_a_job_changes_with_its_contents_only(user):

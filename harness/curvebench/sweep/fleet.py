@@ -1,6 +1,7 @@
 """Runs a sweep on the hosts of an Ansible inventory, through ansible-runner."""
 
 import codecs
+import locale
 import os
 import re
 import shutil
@@ -15,7 +16,7 @@ from curvebench.sweep.state import Sweep, short_hash
 
 # Following a host occupies a fork, so hosts past this number wait for their turn.
 FORKS = 200
-_COMPLAINT = re.compile(r"\[(ERROR|WARNING)\]|The command was not found")
+_COMPLAINT = re.compile(r"\[(ERROR|WARNING)\]|ERROR|The command was not found")
 SSH_ADVICE = {
     "REMOTE HOST IDENTIFICATION HAS CHANGED": "its host key has changed: check why, then update known_hosts",
     "Host key verification failed": "its host key is unknown: check it by logging in once with ssh",
@@ -114,9 +115,17 @@ def run_fleet(sweep: Sweep, inventory: Path, limit: str | None) -> None:
 def environment() -> dict[str, str]:
     """Ansible runs on a terminal that nobody sees, so a question from ssh must get a refusal, not silence."""
     asker = {"SSH_ASKPASS_REQUIRE": "force", "SSH_ASKPASS": "false"}
-    return ({} if os.environ.get("SSH_ASKPASS_REQUIRE") == "force" else asker) | {
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)]),
-        "ANSIBLE_CACHE_PLUGIN": "memory",  # a cache on disk would use host names as file names
-        "ANSIBLE_INVENTORY_UNPARSED_FAILED": "true",
-        "ANSIBLE_INTERNAL_POLL_INTERVAL": "0.05",
-    }
+    if os.environ.get("SSH_ASKPASS_REQUIRE") == "force":
+        asker = {}
+    # Ansible does not start in a locale with another encoding.
+    encoding = {} if locale.getencoding() == "UTF-8" else {"LC_ALL": "C.UTF-8"}
+    return (
+        asker
+        | encoding
+        | {
+            "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)]),
+            "ANSIBLE_CACHE_PLUGIN": "memory",  # a cache on disk would use host names as file names
+            "ANSIBLE_INVENTORY_UNPARSED_FAILED": "true",
+            "ANSIBLE_INTERNAL_POLL_INTERVAL": "0.05",
+        }
+    )

@@ -53,11 +53,23 @@ def _tree_files(implementations: Sequence[Implementation]) -> dict[str, Path]:
     return files
 
 
+def _decoder_files() -> dict[str, bytes]:
+    """iced-x86, for single-stepping. Its one binary suits any Python 3 on a host of our own architecture."""
+    import iced_x86
+
+    files = files_under(Path(iced_x86.__file__).parent)
+    return {
+        f"iced_x86/{name}": path.read_bytes() for name, path in files.items() if name.endswith((".py", ".so"))
+    }
+
+
 def pack(tree: Path, implementations: Sequence[Implementation], config: Config, jobs: int | None) -> bytes:
     members = {"__main__.py": (_HERE / "agent.py").read_bytes()}
     for name, path in files_under(PACKAGE).items():
         if not name.startswith(_STAYS_HERE) and "__pycache__" not in name:
             members[f"curvebench/{name}"] = path.read_bytes()
+    if config.constant_time:
+        members |= _decoder_files()
     # Most files of a tree are links to a few, so each content travels once.
     contents = {}
     for name, path in _tree_files(implementations).items():
