@@ -19,7 +19,7 @@ Item = TypeVar("Item")
 
 TOOL_TIMEOUT = 900
 # The word alone is not enough: it may be in a function's name, a warning or a quoted line.
-_CAUSE = re.compile(
+CAUSE = re.compile(
     r"^(?!\d+ \|)(.*: )?((fatal |internal compiler )?error:|undefined reference|multiple definition"
     r"|cannot find|relocation)",
     re.IGNORECASE,
@@ -34,7 +34,7 @@ class ToolError(Exception):
     def __init__(self, output: str) -> None:
         self.output = output
         lines = [line.strip() for line in output.splitlines() if line.strip()] or ["no message"]
-        super().__init__(next(filter(_CAUSE.match, lines), lines[-1]))
+        super().__init__(next(filter(CAUSE.match, lines), lines[-1]))
 
 
 def spawn(command: Sequence[str | Path], **options: Any) -> subprocess.Popen[bytes]:

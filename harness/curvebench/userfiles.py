@@ -1,7 +1,10 @@
 """Reads the small files that people write by hand."""
 
+import json
+import re
+import reprlib
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
@@ -28,12 +31,25 @@ def read_text(path: Path) -> str:
         raise UserError(f"Cannot read {path}{link}: {error.strerror}.") from None
 
 
-def read_toml(path: Path, schema: Mapping[str, object]) -> dict[str, Any]:
+def _parsed(path: Path, language: str, parse: Callable[[str], Any]) -> Any:
+    """An error quotes the place in ASCII, which shows a no-break space or a curly quote for what it is."""
+    text = read_text(path)
     try:
-        table = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{path} is not valid TOML: {error}.") from None
-    return validate(table, schema, str(path))
+        return parse(text)
+    except ValueError as error:
+        quote = ""
+        if place := re.search(r"line (\d+),? column (\d+)", str(error)):
+            line, column = text.split("\n")[int(place[1]) - 1], int(place[2])
+            quote = f", near {line[max(column - 30, 0) : column + 30].strip(' ')!a}"
+        raise UserError(f"{path} is not valid {language}: {error}{quote}.") from None
+
+
+def read_json(path: Path) -> object:
+    return _parsed(path, "JSON", json.loads)
+
+
+def read_toml(path: Path, schema: Mapping[str, object]) -> dict[str, Any]:
+    return validate(_parsed(path, "TOML", tomllib.loads), schema, str(path))
 
 
 def _has_kind(value: object, kind: object) -> bool:
@@ -51,7 +67,7 @@ def validate(
             hint = did_you_mean(key, schema) or f" The keys are {', '.join(schema)}."
             raise UserError(f"{where}: unknown key {key!r}.{hint}")
         if not _has_kind(value, schema[key]):
-            raise UserError(f"{where}: {key} must be {_KINDS[schema[key]]}.")
+            raise UserError(f"{where}: {key} must be {_KINDS[schema[key]]}, not {reprlib.repr(value)}.")
     for key in required:
         if key not in table:
             raise UserError(f"{where}: add the key {key}, {_KINDS[schema[key]]}.")

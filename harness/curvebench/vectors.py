@@ -1,13 +1,12 @@
 """A primitive's test vectors: hard and invalid inputs, with the right answers."""
 
-import json
 from dataclasses import dataclass
 from functools import cache
 
 from curvebench.catalog import Primitive
 from curvebench.errors import UserError
 from curvebench.operations import Operation
-from curvebench.userfiles import read_text, validate
+from curvebench.userfiles import read_json, validate
 
 _KEYS = {"name": str, "function": str, "inputs": list[str], "output": str, "returns": int}
 
@@ -53,10 +52,7 @@ def load_vectors(primitive: Primitive) -> list[Vector]:
     path = primitive.vectors_file
     if path is None:
         return []
-    try:
-        entries = json.loads(read_text(path))
-    except json.JSONDecodeError as error:
-        raise UserError(f"{path} is not valid JSON: {error}.") from None
+    entries = read_json(path)
     if not isinstance(entries, list):
         raise UserError(f"{path} must hold one JSON array.")
     return [_parse(entry, primitive.operation, f"{path}, vector {n}") for n, entry in enumerate(entries, 1)]

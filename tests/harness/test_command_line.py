@@ -33,6 +33,8 @@ def test_mistyped_words_get_near_names(toys):
         (b"message_bytes = [-1]", "message_bytes must hold lengths"),
         (b'yardstick = "curve25519/ref"', "yardstick must be a whole path"),
         (b"timeout 5", "line 1"),
+        ("# pasted\ntimeout =\xa05".encode(), r"near 'timeout =\xa05'"),
+        (b'timeout = "5"', "timeout must be a number, not '5'"),
         ("timeout = 5".encode("utf-16"), "Save it as UTF-8"),
     ],
 )

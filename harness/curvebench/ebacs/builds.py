@@ -7,6 +7,7 @@ from statistics import median
 from curvebench.ebacs.records import RecordError
 from curvebench.merge import printable
 from curvebench.operations import find_operation
+from curvebench.processes import CAUSE
 from curvebench.results import Measurement, Result, Sample
 from curvebench.store import OwnedSample
 
@@ -54,8 +55,8 @@ class ImportedBuild:
         elif kind == "tryfails":
             self._failure = [text] if re.fullmatch(r"error \d+", text) else [*self._failure[:1], text]
         elif kind == "fromcompiler":
-            if not self._compiler_error and re.search("[Ee]rror|undefined reference", text):
-                self._compiler_error = text.partition(" ")[2]
+            if not self._compiler_error and CAUSE.match(said := text.partition(" ")[2].strip()):
+                self._compiler_error = said
         elif kind in _TIMECOP:
             self.result.constant_time = _TIMECOP[kind]
             self.result.reason = None if kind == "timecop_pass" else f"SUPERCOP records {kind}"

@@ -57,7 +57,9 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
                         number, f"it is longer than {LONGEST_LINE >> 20} MiB, so it is no SUPERCOP record"
                     )
                 if line[-1] != "\n" and (number > 1 or _RECORD.match(line)):
-                    raise RecordError(number, "it has no end, so the file is cut short")
+                    raise RecordError(
+                        number, "it has no end, so the file is cut short (if it is whole, add a newline)"
+                    )
                 yield number, line
         except _DAMAGED:
             raise RecordError(number + 1, "the compressed data is cut short or damaged") from None
