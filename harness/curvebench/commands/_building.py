@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -17,7 +18,12 @@ from curvebench.results import exit_status
 
 
 def configure(
-    config: str | None, compilers: Sequence[str], timeout: float | None, constant_time: bool | None
+    *,
+    config: str | None,
+    compilers: Sequence[str],
+    timeout: float | None,
+    constant_time: bool | None,
+    lengths: list[int] | None = None,
 ) -> Config:
     loaded = load_config(config)
     return replace(
@@ -25,25 +31,16 @@ def configure(
         compilers=list(compilers) or loaded.compilers,
         timeout=timeout or loaded.timeout,
         constant_time=loaded.constant_time if constant_time is None else constant_time,
+        message_bytes=lengths or loaded.message_bytes,
     )
 
 
 @contextmanager
-def open_pipeline(
-    *,
-    config: str | None,
-    compilers: Sequence[str],
-    timeout: float | None,
-    constant_time: bool | None,
-    jobs: int | None,
-    cache: Path,
-    lengths: list[int] | None = None,
-) -> Iterator[Pipeline]:
+def open_pipeline(*, jobs: int | None, cache: Path, **settings: Any) -> Iterator[Pipeline]:
     """Takes the options of _options.building. Progress is shown until the block ends."""
-    settings = configure(config, compilers, timeout, constant_time)
-    settings = replace(settings, message_bytes=lengths or settings.message_bytes)
+    config = configure(**settings)
     with shown_progress() as progress:
-        yield Pipeline(settings, cache, jobs, progress, all_compilers_needed=bool(compilers))
+        yield Pipeline(config, cache, jobs, progress, all_compilers_needed=bool(settings["compilers"]))
 
 
 def chosen(tree: Path, patterns: Sequence[str], config: Config) -> list[Implementation]:

@@ -11,6 +11,7 @@ from curvebench.catalog import find_tree
 from curvebench.commands import _options
 from curvebench.commands._building import chosen, configure
 from curvebench.commands._hosts import shown_hosts
+from curvebench.commands._lengths import lengths
 from curvebench.commands._output import emit
 from curvebench.errors import FINDING, INCOMPLETE, UNUSABLE, UserError
 from curvebench.results import Run, exit_status
@@ -67,6 +68,7 @@ def _conclude(sweep: Sweep, runs: list[Run]) -> int:
 @_options.tree
 @_options.database
 @_options.building
+@lengths
 @_options.output
 @_options.all_builds
 def command(
