@@ -6,8 +6,8 @@ from ctypes import Structure, c_double, c_float, c_int16, c_int32, c_uint64
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from random import Random
-from statistics import quantiles
+from random import Random, shuffle
+from statistics import fmean, quantiles
 from tempfile import TemporaryDirectory
 from time import monotonic, sleep
 
@@ -18,7 +18,7 @@ from curvebench_scripts.machine.interleave import arranged, digest_of
 
 Steps = tuple[int, ...]
 _MAX_VALUES = 8192  # As in model.h.
-_SAMPLES, _PATIENCE_SECONDS, _CALIBRATION_SECONDS = 20, 60, 3
+_SAMPLES, _PATIENCE_SECONDS, _PAUSE_SECONDS, _CALIBRATION_SECONDS = 100, 60, 0.002, 3
 
 
 class _Operation(Structure):
@@ -138,20 +138,24 @@ class Subject:
         return self.cpu.timings[self.written[position].opcode].unit != "load"
 
     def cycles(self, candidates: list[Steps]) -> list[float]:
-        """The first quartile of each, over the samples in which the core's other thread was idle."""
+        """For each, a mean of the quicker samples in which the core's other thread was idle.
+
+        A mean resolves less than one step of the time-stamp counter, which a quantile cannot.
+        """
         bodies = ([*self.before, *arranged(self.written, steps), *self.after] for steps in candidates)
         functions = [replace(self.function, name=f"candidate{n}", body=body) for n, body in enumerate(bodies)]
         with TemporaryDirectory() as directory:
             source = Path(directory, "candidates.S")
-            source.write_text(
-                assembly_file(functions, self.constants).replace(".hidden", "//"), encoding="utf-8"
-            )
+            text = assembly_file(functions, self.constants).replace(".hidden", "//")
+            # Each at the start of a page: where code lies changes its speed a little.
+            source.write_text(text.replace(".globl", ".p2align 12\n.globl"), encoding="utf-8")
             library = _library(source)
         pointers = len(set(range(self.function.argument_count)) - self.function.by_value)
         in_place = any(value.home and value.home.base == 0 for i in self.function.body for value in i.reads)
         samples: list[list[float]] = [[] for _ in functions]
         result, deadline = (c_double * 2)(), monotonic() + _PATIENCE_SECONDS
         while pending := [pair for pair in zip(functions, samples, strict=True) if len(pair[1]) < _SAMPLES]:
+            shuffle(pending)  # The first after a pause is timed at another clock rate.
             for function, taken in pending:
                 _tool("timer.c").sample(result, library[function.name], pointers, bool(self.before), in_place)
                 if result[1] > 0.87 * self.cpu.dispatch_width:
@@ -160,5 +164,6 @@ class Subject:
             if monotonic() > deadline:
                 message = f"this core never dispatches as an idle {self.cpu.name} does: tune on a quiet one"
                 raise TimeoutError(message)
-            sleep(0.002)
-        return [quantiles(taken)[0] for taken in samples]
+            if monotonic() > deadline - _PATIENCE_SECONDS + _PAUSE_SECONDS:
+                sleep(_PAUSE_SECONDS)
+        return [fmean(sorted(taken)[_SAMPLES // 10 : _SAMPLES // 2]) for taken in samples]

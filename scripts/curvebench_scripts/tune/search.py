@@ -11,7 +11,7 @@ from curvebench_scripts.tune.native import Steps, Subject
 
 FRESH_STARTS, FRESH_SWEEPS, CHILDREN = 3, 20, 20
 # The share of its cycles that an order must save to replace a stored one, and to earn a family its directories.
-LEAST_GAIN, LEAST_GAIN_OVER_DEFAULT = 0.001, 0.01
+LEAST_GAIN, LEAST_GAIN_OVER_DEFAULT = 0.0005, 0.01
 
 
 def subject_of(backend: TunedBackend, kernel: str, tuning: Tuning, cpu: Cpu) -> Subject:
@@ -38,7 +38,7 @@ def _generation(subject: Subject, parent: Steps, rng: Random) -> Steps:
     """Each child has one region annealed anew. The winners are timed again, so that luck does not count."""
     changes = []
     for _ in range(CHILDREN):
-        centre, reach = rng.randrange(len(parent)), rng.choice((16, 32, 64))
+        centre, reach = rng.randrange(len(parent)), rng.choice((8, 32, 64, 64))
         region = range(max(centre - reach, 0), min(centre + reach, len(parent)))
         changes.append((region, subject.annealed(parent, region, rng.choice((2, 6)), rng)))
     to_beat, *cycles = subject.cycles([parent, *(child for _, child in changes)])
@@ -73,11 +73,8 @@ class Search:
         if steps == self.stored:
             return
         margin = 0 if self.cpu.name == DEFAULT_FAMILY else LEAST_GAIN_OVER_DEFAULT
-        for places in (
-            1,
-            -1,
-        ):  # Where code lies changes its speed a little, so the second time is in reverse.
-            default, stored, new = self.subject.cycles([self.default, self.stored, steps][::places])[::places]
+        for _ in range(2):
+            default, stored, new = self.subject.cycles([self.default, self.stored, steps])
             if new > min(stored * (1 - LEAST_GAIN), default * (1 - margin)):
                 return
         self.backend.store(self.kernel, Tuning(self.subject.digest, steps), self.cpu.name)
