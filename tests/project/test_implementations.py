@@ -19,9 +19,11 @@ ROOT = Path(__file__).parents[2]
 IMPLEMENTATIONS = discover(ROOT)
 # Valgrind cannot decode these, and single-stepping every build in which a compiler uses one would be slow.
 VOLUNTEERED = sorted({"avx512f", "gfni"} & host.cpu_features())
+LINES = [
+    " ".join([line, *(f"-mno-{name}" for name in VOLUNTEERED)]) for line in load_config("supercop").compilers
+]
 # A stock line, so that the matrix finds a ninth of its work done.
-GCC_O2 = next(line for line in load_config("supercop").compilers if line.startswith("gcc") and "-O2" in line)
-ONE_LINE = " ".join([GCC_O2, *(f"-mno-{feature}" for feature in VOLUNTEERED)])
+ONE_LINE = next(line for line in LINES if line.startswith("gcc") and "-O2" in line)
 
 
 def check(*options):
@@ -42,10 +44,10 @@ def one_line():
 
 @pytest.fixture(scope="module")
 def matrix():
-    return check("--config=supercop", "--timeout=600")
+    return check(*(f"--compiler={line}" for line in LINES), "--timeout=600")
 
 
-def require_passed(implementation, rows, lines, may_be_unchecked):
+def require_passed(implementation, rows, lines):
     if reason := implementation.skip_reason:
         assert {row["status"] for row in rows} == {"skipped"}
         pytest.skip(reason)
@@ -53,22 +55,18 @@ def require_passed(implementation, rows, lines, may_be_unchecked):
     for row in rows:
         story = f"{row['compiler']}: {row['reason']}"
         assert (row["status"], row["verified"]) == ("ok", "checksum"), story
-        if not implementation.claims_constant_time:
-            assert row["constant_time"] == "unclaimed", story
-        elif not (may_be_unchecked and row["constant_time"] == "unchecked"):
-            assert row["constant_time"] == "pass", story
+        assert row["constant_time"] == ("pass" if implementation.claims_constant_time else "unclaimed"), story
 
 
 @pytest.mark.parametrize("implementation", IMPLEMENTATIONS, ids=lambda item: item.path)
 def test_under_one_compiler_line(implementation, one_line):
-    require_passed(implementation, one_line[implementation.path], [ONE_LINE], may_be_unchecked=False)
+    require_passed(implementation, one_line[implementation.path], [ONE_LINE])
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("implementation", IMPLEMENTATIONS, ids=lambda item: item.path)
 def test_under_every_stock_compiler_line(implementation, matrix):
-    lines = load_config("supercop").compilers
-    require_passed(implementation, matrix[implementation.path], lines, may_be_unchecked=bool(VOLUNTEERED))
+    require_passed(implementation, matrix[implementation.path], LINES)
 
 
 def test_the_built_in_sha512_has_the_official_checksums_in_constant_time():
@@ -76,7 +74,7 @@ def test_the_built_in_sha512_has_the_official_checksums_in_constant_time():
     assert "crypto_hash/sha512/ref" in rows
     for item in discover(SUPPORT):
         if not item.skip_reason:
-            require_passed(item, rows[item.path], [ONE_LINE], may_be_unchecked=False)
+            require_passed(item, rows[item.path], [ONE_LINE])
 
 
 def test_all_but_peers_and_vartime_code_claim_constant_time():
