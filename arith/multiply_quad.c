@@ -45,7 +45,10 @@ static void make_sums(fe_quad sums[ENTRIES], const point *base, const uint64_t *
     fe_quad steps[STEPS];
     make_steps(points, base);
     for (int step = 0; step < STEPS; step++) {
-        point_to_lanes(&steps[step], &points[step]);
+        if (step % WINDOW_BITS) // NOLINT(bugprone-branch-clone): some groups have one function for both.
+            point_to_lanes(&steps[step], &points[step]);
+        else
+            image_of_base_to_lanes(&steps[step], &points[step]);
         lanes_negate_if(&steps[step], negative[step / WINDOW_BITS]);
     }
     sums[0] = steps[0];

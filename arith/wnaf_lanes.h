@@ -43,7 +43,8 @@ static inline void add_to_sum(void *total, const planned_addition *step, int is_
         addend = &unpacked;
     }
     (void)is_first;
-    lanes_negate_if(&sum->lanes, sum->negative ^ step->negate);
+    if (sum->negative != step->negate)
+        lanes_negate_if(&sum->lanes, 1);
     quad_add(&sum->lanes, &sum->lanes, addend);
     sum->negative = step->negate;
 }

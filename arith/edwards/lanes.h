@@ -11,6 +11,8 @@ INLINE void point_to_lanes(fe_quad *out, const point *p) {
     lanes_gather(out, &p->x, &p->y, &p->z, &t);
 }
 
+#define image_of_base_to_lanes point_to_lanes
+
 // Does not read t.
 INLINE void point_from_lanes(point *out, const fe_quad *p) {
     fe z;

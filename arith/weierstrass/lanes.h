@@ -13,6 +13,11 @@ INLINE void point_to_lanes(fe_quad *out, const point *p) {
     lanes_gather(out, &p->y, &x, &z, &p->y);
 }
 
+// The base of a multiplication is affine here, and the maps keep z = 1.
+INLINE void image_of_base_to_lanes(fe_quad *out, const point *p) {
+    lanes_gather(out, &p->y, &p->x, &p->z, &p->y);
+}
+
 INLINE void point_from_lanes(point *out, const fe_quad *p) {
     lane_get(&out->y, p, 0);
     lane_get(&out->x, p, 1);
