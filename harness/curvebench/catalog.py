@@ -12,6 +12,7 @@ from typing import Any
 
 from curvebench import host
 from curvebench.errors import UserError
+from curvebench.features import require_known
 from curvebench.operations import Operation, find_operation, operation_names
 from curvebench.paths import builtin_tree
 from curvebench.patterns import matching, may_match_in, select
@@ -97,14 +98,7 @@ class Implementation:
 
     @property
     def cpu_features(self) -> list[str]:
-        features = [feature.strip().lower() for feature in self._manifest.get("cpu_features", [])]
-        for feature in features:
-            if not re.fullmatch(r"\w+", feature):  # it would be skipped on every host
-                raise UserError(
-                    f"{self.directory / MANIFEST}: no CPU has the feature {feature!r}. "
-                    'Spell each as /proc/cpuinfo does, as in ["sse4_1", "avx2"].'
-                )
-        return features
+        return [feature.strip().lower() for feature in self._manifest.get("cpu_features", [])]
 
     @cached_property
     def peer(self) -> Peer | None:
@@ -126,6 +120,7 @@ class Implementation:
             if host.abi() not in architectures:
                 return f"is for {', '.join(architectures) or 'no architecture'}, not {host.abi()}"
         if missing := [feature for feature in self.cpu_features if feature not in host.cpu_features()]:
+            require_known(missing, self.directory / MANIFEST)
             return f"this CPU lacks {', '.join(missing)}"
         if (self.directory / "Cargo.toml").exists():
             return "is written in Rust, which curvebench does not build"
@@ -232,6 +227,8 @@ def find_tree(given: Path | None = None) -> Path:
     """The given tree, else the one around the current directory, else the built-in one."""
     if given is None:
         return surrounding_tree() or builtin_tree()
+    if not given.exists():
+        raise UserError(f"There is no directory {given}.")
     if not _is_tree(given):
         raise UserError(
             f"{given} is not an eBACS tree: it has no directory {' or '.join(operation_names())}."

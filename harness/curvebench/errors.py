@@ -12,9 +12,9 @@ class UserError(Exception):
     """Wrong use or an unusable environment. The message is one line, and says what to do."""
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str], most: int = 3) -> str:
     """A sentence that offers the names nearest to `word`, with a space before it; or nothing."""
     import difflib
 
-    near = difflib.get_close_matches(word.lower(), sorted(set(known) - {""}), n=3)
+    near = difflib.get_close_matches(word.lower(), sorted(set(known) - {""}), n=most)
     return f" Did you mean {' or '.join(near)}?" if near else ""

@@ -50,13 +50,13 @@ def test_discovery_follows_supercop(toys):
 
 def test_skips_say_why(toys):
     peer = '[peer]\nname = "absent"\nheader = "absent.h"\ninstall = "ask for it"\n'
-    toys.add("feature", files={"curvebench.toml": '\ufeffcpu_features = ["warp9"]\r\n'})
+    toys.add("feature", files={"curvebench.toml": '\ufeffcpu_features = ["avx512_4fmaps"]\r\n'})
     toys.add("architecture", files={"architectures": "x86amd64\r\nsparc"})
     toys.add("peer", files={"curvebench.toml": peer})
     for command, status in (("list", 0), ("check", 2)):
         rows = by_name(toys.rows(command, status=status))
         assert {row["status"] for row in rows.values()} == {"skipped"}
-        assert rows["feature"]["reason"] == "this CPU lacks warp9"
+        assert rows["feature"]["reason"] == "this CPU lacks avx512_4fmaps"
         assert "sparc" in rows["architecture"]["reason"]
         assert rows["peer"]["reason"] == "absent is not installed: ask for it"
 

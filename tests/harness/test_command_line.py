@@ -56,7 +56,9 @@ def test_configs_as_people_save_them(tmp_path):
     [
         ({"curvebench.toml": "security = 128"}, "Did you mean security_bits?"),
         ({"vectors.json": "{}"}, "must hold one JSON array"),
-        ({"ref/curvebench.toml": 'cpu_features = ["sse4.1"]'}, "no CPU has the feature 'sse4.1'"),
+        ({"ref/curvebench.toml": 'cpu_features = ["sse4.1"]'}, "feature 'sse4.1'. Did you mean sse4_1?"),
+        ({"ref/curvebench.toml": 'cpu_features = ["AVX2", "pclmul"]'}, "Did you mean pclmulqdq?"),
+        ({"ref/curvebench.toml": 'cpu_features = ["mulx"]'}, "Did you mean bmi2?"),
         ({"checksumbig": "abc"}, "64 hexadecimal digits"),
         ({"curvebench.toml": 'vectors = "v"', "v": '[{"name": "x"}]'}, "vector 1: add the key function"),
     ],

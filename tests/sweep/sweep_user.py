@@ -30,7 +30,7 @@ class User:
         self.files = folder / AWKWARD
         self.db, self.log = self.files / "results.db", folder / "stderr"
         self.add("ref", TOY)
-        self.add("future", TOY).joinpath("curvebench.toml").write_text('cpu_features = ["avx9000"]')
+        self.add("future", TOY).joinpath("curvebench.toml").write_text('cpu_features = ["avx512_4fmaps"]')
         (self.files / "config.toml").write_text(
             'compilers = ["cc -O1", "no-such-cc -O1"]\nconstant_time = false\nbudget_seconds = 0.02\n'
         )

@@ -114,7 +114,7 @@ def test_lost_hosts_are_named_and_a_second_run_completes(fleet):
     assert fleet.measured() == ["absent", "dropped", "healthy"]
     skipped = [row for row in fleet.printed() if row["status"] == "skipped"]
     assert sorted(row["host"] for row in skipped) == fleet.measured()
-    assert all("avx9000" in row["reason"] for row in skipped)
+    assert all("avx512_4fmaps" in row["reason"] for row in skipped)
 
 
 def test_awkward_names_for_one_machine_stay_text_and_take_turns(fleet):
