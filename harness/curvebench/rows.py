@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from curvebench.results import Measurement, Result, Row, Run
 
-_RUN_FACTS = ("cpu", "commit", "yardstick")
+_RUN_FACTS = ("cpu", "commit", "dirty", "yardstick")
 
 
 def _score(result: Result) -> float:

@@ -89,6 +89,8 @@ def _notes(rows: Sequence[Row]) -> list[str]:
         notes.append("!: the core was shared for most of the time, so the figures may be too high.")
     if any(row["verdict"] == "inconclusive" for row in rows):
         notes.append("inconclusive: the interval reaches past the threshold. A larger --budget narrows it.")
+    rewritten = {f"{r['operation']}/{r['primitive']}": r["rewritten"] for r in rows if r.get("rewritten")}
+    notes += [f"{name}: {how}, so it is not held to the base's answers." for name, how in rewritten.items()]
     return notes
 
 

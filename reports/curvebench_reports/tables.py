@@ -122,6 +122,7 @@ def _heading(rows: list[Row], counter: str) -> Heading:
     notes = [f"measured {' to '.join(dict.fromkeys((days[0], days[-1])))}"]
     if commits := {row["commit"] for row in rows} - {None}:
         notes[0] += f" at commit {min(commits)[:10]}" if len(commits) == 1 else f" at {len(commits)} commits"
+        notes[0] += " plus uncommitted changes" if any(row.get("dirty") for row in rows) else ""
     if len({row["compiler"] for row in rows}) == 1:
         notes[0] += f" with {row['compiler']} ({row.get('compiler_version') or 'version unknown'})"
     return Heading(f"{machine(row)}: {counter_meaning(counter)}", [*notes, *ratio_notes(rows)])

@@ -133,6 +133,7 @@ def test_rewritten_answers_are_remarked_on(repo):
     rows = by_name(repo.rows("compare", "--base", "HEAD", status=2))
     assert rows["ref"]["rewritten"] == "the head changes or drops checksumbig and 1 of the 1 vectors"
     assert rows["untouched"]["rewritten"] is None
+    assert "crypto_scalarmult/ref: the head changes or drops" in repo.call("compare", "--base", "HEAD").stdout
 
 
 def test_an_untracked_implementation_makes_a_run_dirty_but_a_saved_report_does_not(repo):
@@ -142,3 +143,4 @@ def test_an_untracked_implementation_makes_a_run_dirty_but_a_saved_report_does_n
     assert new_run(repo.root, []).facts["dirty"] is False
     repo.add("new")
     assert new_run(repo.root, []).facts["dirty"] is True
+    assert "plus uncommitted changes" in repo.call("run", "new").stdout

@@ -127,8 +127,7 @@ class History:
         self._comparer.time([*changes, *drifts.values()], commits)
         steps = []
         for change in changes:
-            build = change.head or change.base
-            assert build
+            build = change.build
             key = (build.result.path, build.result.compiler)
             since = self._previous[key].commit.hash if key in self._previous else None
             for n, row in enumerate(self._comparer.rows([change], before, revision)):
