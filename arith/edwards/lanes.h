@@ -13,15 +13,11 @@ INLINE void point_to_lanes(fe_quad *out, const point *p) {
 
 #define image_of_base_to_lanes point_to_lanes
 
-// Does not read t.
+// Only x, y and z: enough for a result, but not for another addition.
 INLINE void point_from_lanes(point *out, const fe_quad *p) {
-    fe z;
-    lane_get(&out->e, p, 0);
-    lane_get(&out->h, p, 1);
-    lane_get(&z, p, 2);
-    fe_mul(&out->x, &out->e, &z);
-    fe_mul(&out->y, &out->h, &z);
-    fe_sqr(&out->z, &z);
+    lane_get(&out->x, p, 0);
+    lane_get(&out->y, p, 1);
+    lane_get(&out->z, p, 2);
 }
 
 INLINE void identity_to_lanes(fe_quad *out) {

@@ -35,13 +35,15 @@ adc $0,%rcx
 add %rbp,%r9
 adc %r12,%r10
 adc $0,%rcx
-btr $63,%r10
+mov %r10,%r12
+and .Lconstants+8(%rip),%r12
+bt $63,%r10
 adc %rcx,%rcx
 imul $5997,%rcx,%rcx
 add %rcx,%r9
-adc $0,%r10
+adc $0,%r12
 mov %r9,(%rdi)
-mov %r10,8(%rdi)
+mov %r12,8(%rdi)
 pop %r12
 pop %rbp
 pop %rbx
@@ -75,13 +77,15 @@ adc $0,%r10
 add %rcx,%rsi
 adc %r9,%rax
 adc $0,%r10
-btr $63,%rax
+mov %rax,%r9
+and .Lconstants+8(%rip),%r9
+bt $63,%rax
 adc %r10,%r10
 imul $5997,%r10,%r10
 add %r10,%rsi
-adc $0,%rax
+adc $0,%r9
 mov %rsi,(%rdi)
-mov %rax,8(%rdi)
+mov %r9,8(%rdi)
 ret
 .size CRYPTO_NAMESPACE(real_square),.-CRYPTO_NAMESPACE(real_square)
 
@@ -112,43 +116,47 @@ adc $0,%r10
 add %rcx,%rsi
 adc %r9,%rax
 adc $0,%r10
-btr $63,%rax
+mov %rax,%r9
+and .Lconstants+8(%rip),%r9
+bt $63,%rax
 adc %r10,%r10
 imul $5997,%r10,%r10
 add %r10,%rsi
-adc $0,%rax
+adc $0,%r9
 // v1 = v0*v0 (~2^127)
 mov %rsi,%rdx
-mulx %rax,%r10,%r9
+mulx %r9,%r10,%rax
 add %r10,%r10
-adc %r9,%r9
+adc %rax,%rax
 mulx %rsi,%rsi,%rcx
 add %rcx,%r10
-mov %rax,%rdx
-mulx %rax,%rax,%rcx
-adc %rax,%r9
+mov %r9,%rdx
+mulx %r9,%r9,%rcx
+adc %r9,%rax
 adc $0,%rcx
 mov .Lconstants+0(%rip),%rdx
-mulx %r9,%r9,%rax
+mulx %rax,%rax,%r9
 mulx %rcx,%rcx,%r8
-add %rax,%rcx
+add %r9,%rcx
 adc $0,%r8
-add %r9,%rsi
+add %rax,%rsi
 adc %rcx,%r10
 adc $0,%r8
-btr $63,%r10
+mov %r10,%rcx
+and .Lconstants+8(%rip),%rcx
+bt $63,%r10
 adc %r8,%r8
 imul $5997,%r8,%r8
 add %r8,%rsi
-adc $0,%r10
+adc $0,%rcx
 mov %rsi,(%rdi)
-mov %r10,8(%rdi)
+mov %rcx,8(%rdi)
 ret
 .size CRYPTO_NAMESPACE(real_fourth_power),.-CRYPTO_NAMESPACE(real_fourth_power)
 
 .section .rodata
 .p2align 5
 .Lconstants:
-.quad 0x2eda
+.quad 0x2eda,0x7fffffffffffffff
 
 .section .note.GNU-stack,"",@progbits

@@ -16,7 +16,7 @@ def family() -> FrobeniusFamily:
     """The curve and its method."""
     curve = subfield_curve(NAME)
     comb = Comb(curve, teeth=5, spacing=6)
-    return FrobeniusFamily(NAME, curve_config(NAME), curve, comb, leaps=(138, 69, 34), power=2, rows=2)
+    return FrobeniusFamily(NAME, curve_config(NAME), curve, comb, leaps=(144, 138, 69, 34), power=2, rows=2)
 
 
 def carryless_backend() -> CarrylessBackend:

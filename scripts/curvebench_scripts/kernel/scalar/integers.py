@@ -79,6 +79,12 @@ class Integers:
         """Clear ZF if the flag is set."""
         self._append(Instruction("test", (1, flag)))
 
+    def split_top_bit(self, word: Operand) -> Register:
+        """The low 63 bits, with the top bit in CF. `btr` has as many operations, but one after the other."""
+        low = self.op("and", word, 2**63 - 1)
+        self._append(Instruction("bt", (63, self._register(word))))
+        return low
+
     def store(self, word: Operand, destination: Memory) -> None:
         """Write a word."""
         self._append(Instruction("mov", (self._register(word),), store=destination))

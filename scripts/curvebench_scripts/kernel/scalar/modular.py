@@ -72,7 +72,9 @@ class Modular:
 
     def _split_spare_bit(self, a: Number) -> tuple[Operand, ...]:
         """The low `bits` bits of a, with the next bit in CF."""
-        return (*a.words[: self.n - 1], self.integers.op("btr", a.words[self.n - 1], 63))
+        *low, top = a.words[: self.n]
+        # Two words wait for the chain, and four for dispatch.
+        return (*low, self.integers.split_top_bit(top) if self.n == 2 else self.integers.op("btr", top, 63))
 
     def stored(self, a: Number) -> Number:
         """Reduce a number of n words, or of n + 1 with a small top word."""
