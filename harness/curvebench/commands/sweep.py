@@ -114,7 +114,7 @@ def command(
                 click.echo("The hosts' jobs go on: the same command again collects them.", err=True)
                 raise
         uids = {uid for name in sweep.hosts for uid in sweep.collected.get(name, ())}
-        runs = [run for run in store.runs() if run.uid in uids]
+        runs = store.runs(uids)
     if runs:
         rows = [row for run in runs for row in rows_of(run)]
         emit(rows, partial(rankings, all_builds=all_builds), format_name, output)
