@@ -12,13 +12,20 @@ from curvebench_scripts import variants
 from curvebench_scripts.paths import ROOT
 from curvebench_scripts.tree.sources import Content
 from curvebench_scripts.tree.tuned import with_family_directories
-from curvebench_scripts.tree.write import differences, generated_directories, update, with_repeats_linked
+from curvebench_scripts.tree.write import (
+    differences,
+    generated_directories,
+    update,
+    with_directories_marked,
+    with_repeats_linked,
+)
 
 VARIANTS = [module.name for module in pkgutil.iter_modules(variants.__path__)]
 
 
 def _variant_files(name: str) -> dict[Path, Content]:
-    return with_repeats_linked(with_family_directories(import_module(f"{variants.__name__}.{name}").files()))
+    files = with_family_directories(import_module(f"{variants.__name__}.{name}").files())
+    return with_directories_marked(with_repeats_linked(files))
 
 
 def generate(names: Sequence[str], *, check: bool = False) -> tuple[set[Path], list[Path]]:

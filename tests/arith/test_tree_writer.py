@@ -1,7 +1,10 @@
 """`make generate` links exactly what is used, and its check notices every kind of difference."""
 
+import shutil
+
 from curvebench_scripts.paths import ROOT
-from curvebench_scripts.tree.sources import c_source, shared
+from curvebench_scripts.tree import write
+from curvebench_scripts.tree.sources import Sources, c_source, implementation, shared
 from curvebench_scripts.tree.write import differences, update, with_repeats_linked
 
 
@@ -40,3 +43,14 @@ def test_differences_are_found_and_mended(tmp_path):
     for path in changed:
         update(path, files.get(path))
     assert not list(differences(files, {folder}))
+
+
+def test_a_copy_of_a_generated_directory_is_not_ours_to_remove(tmp_path, monkeypatch):
+    monkeypatch.setattr(write, "ROOT", tmp_path)
+    files = with_repeats_linked(implementation("crypto_dh/curve/ref", Sources(), {}))
+    for path, content in write.with_directories_marked(files).items():
+        update(path, content)
+    ours = tmp_path / "crypto_dh/curve/ref"
+    for name in ("re", "ref2"):
+        shutil.copytree(ours, ours.with_name(name))
+    assert write.generated_directories() == {ours}

@@ -22,10 +22,23 @@ def with_repeats_linked(files: Files) -> dict[Path, Content]:
     return linked
 
 
+def _mark(settings: Path) -> str:
+    return f"# Directory: {settings.parent.relative_to(ROOT)}\n"
+
+
+def with_directories_marked(files: dict[Path, Content]) -> dict[Path, Content]:
+    """Each implementation's settings name their own directory, so a user's copy is never taken for ours."""
+    return files | {
+        path: content + _mark(path)
+        for path, content in files.items()
+        if path.match("crypto_*/*/*/curvebench.toml") and isinstance(content, str) and NOTICE in content
+    }
+
+
 def generated_directories() -> set[Path]:
     """The implementation directories that the generator has written."""
     settings = ROOT.glob("crypto_*/*/*/curvebench.toml")
-    return {path.parent for path in settings if NOTICE in path.read_text(encoding="utf-8")}
+    return {path.parent for path in settings if _mark(path) in path.read_text(encoding="utf-8")}
 
 
 def _link_text(path: Path, target: Path) -> str:
