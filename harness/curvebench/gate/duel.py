@@ -20,7 +20,7 @@ from curvebench.measure.statistics import midmean
 from curvebench.pipeline import Pipeline
 from curvebench.results import Measurement, Sample
 
-_MOST_LAYOUTS = 32
+_MOST_LAYOUTS = 256  # only new layouts narrow the interval of code that is sensitive to its place
 _FEWEST_ROUNDS = 16  # before a budget can end a duel
 _PATIENCE = 4  # a comparison waits for a quiet core until it has spent this many budgets in all
 
