@@ -1,4 +1,5 @@
-// The two constant-time scalar multiplications, for any group. Both take any k below 2^256.
+// The two constant-time scalar multiplications, for any group. Both take any k below 2^256. A product is fit
+// to be made affine, but not to be added to: four-lane Edwards code sets only its x, y and z.
 //
 // They need from curve.h, beside the types `point` and `entry`:
 //   point_double(p), point_add(p, entry, negate), point_start(p, entry, negate)
@@ -13,7 +14,7 @@
 #include "curve.h"
 #include "scalar.h"
 
-// [k]base, for a base in the subgroup of order r. From multiply.c.
+// [k]base, for a base in the subgroup of order r, with z = 1 on y^2 = x^3 + b. From multiply.c.
 #define multiply CRYPTO_NAMESPACE(multiply)
 void multiply(point *out, const uint64_t k[SCALAR_WORDS], const point *base);
 

@@ -38,7 +38,7 @@ static inline void add_to_sum(void *total, const planned_addition *step, int is_
     signed_sum *sum = total;
     term unpacked;
     const term *addend = step->entry;
-    if (step->type == COMB_ENTRY) { // The fixed tables hold plain words, in a third of the room or less.
+    if (step->type == COMB_ENTRY) { // The fixed tables hold plain words, in half the room or less.
         comb_entry_to_lanes(&unpacked, step->entry);
         addend = &unpacked;
     }

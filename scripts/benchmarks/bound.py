@@ -159,7 +159,12 @@ class _Site:
 
         self.costs: list[dict[str, float]] = [costs.get("cycles", {}), {"dispatch": slots / table["width"]}]
         if row:
-            self.costs += [self.ports["load"]] * len(self.loads) + [self.ports["store"]] * len(self.stores)
+            # An operand that is read and written takes a memory port once.
+            self.costs += [
+                (self.ports["load"] if m.access in _READS else {})
+                | (self.ports["store"] if m.access in _WRITES else {})
+                for m in memory
+            ]
 
 
 class _Chain:

@@ -14,7 +14,7 @@ void four_comb_start(four_points *out, const double *table, const lane_bits *dig
 #define four_comb_add CRYPTO_NAMESPACE(four_comb_add)
 void four_comb_add(four_points *out, const four_points *p, const double *table, const lane_bits *digits);
 
-// An extended point, or its negative.
+// A point, or its negative. On both kinds of curve that changes lanes 0 and 3.
 #define quad_negate CRYPTO_NAMESPACE(quad_negate)
 void quad_negate(fe_quad *out, const fe_quad *p, const lane_bits *negate);
 

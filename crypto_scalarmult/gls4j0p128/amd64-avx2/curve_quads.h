@@ -20,7 +20,7 @@ void four_comb_add(four_points *out, const four_points *p, const double *table, 
 #define four_comb_finish CRYPTO_NAMESPACE(four_comb_finish)
 void four_comb_finish(four_passes *out, const four_points *p);
 
-// A point, or its negative.
+// A point, or its negative. On both kinds of curve that changes lanes 0 and 3.
 #define quad_negate CRYPTO_NAMESPACE(quad_negate)
 void quad_negate(fe_quad *out, const fe_quad *p, const lane_bits *negate);
 

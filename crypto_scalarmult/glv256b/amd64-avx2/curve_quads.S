@@ -3958,7 +3958,7 @@ vzeroupper
 ret
 .size CRYPTO_NAMESPACE(four_comb_finish),.-CRYPTO_NAMESPACE(four_comb_finish)
 
-// A point, or its negative.
+// A point, or its negative. On both kinds of curve that changes lanes 0 and 3.
 // void quad_negate(fe_quad *out, const fe_quad *p, const lane_bits *negate)
 .p2align 6
 .globl CRYPTO_NAMESPACE(quad_negate)

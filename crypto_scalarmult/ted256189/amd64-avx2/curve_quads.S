@@ -2835,7 +2835,7 @@ vzeroupper
 ret
 .size CRYPTO_NAMESPACE(four_comb_add),.-CRYPTO_NAMESPACE(four_comb_add)
 
-// An extended point, or its negative.
+// A point, or its negative. On both kinds of curve that changes lanes 0 and 3.
 // void quad_negate(fe_quad *out, const fe_quad *p, const lane_bits *negate)
 .p2align 6
 .globl CRYPTO_NAMESPACE(quad_negate)

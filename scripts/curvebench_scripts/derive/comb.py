@@ -61,6 +61,7 @@ class Comb:
 
         That takes a signed sum over the positions used so far that is a multiple of the order, and each
         multiple is one pattern of signs at most. Patterns of more than 140 signs are rare enough.
+        With two passes or more, the first is shorter than that: then no addition within one pass can fail.
         """
         used = 0
         for _ in range(self.spacing):

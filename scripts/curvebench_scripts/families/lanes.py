@@ -4,7 +4,6 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
 
 from curvebench_scripts.derive.comb import Comb
 from curvebench_scripts.derive.endomorphisms import Scaling
@@ -15,7 +14,7 @@ from curvebench_scripts.formulas.weierstrass_comb_quad import WeierstrassCombQua
 from curvebench_scripts.formulas.weierstrass_quad import WeierstrassQuadFormulas, quad_scaling_map
 from curvebench_scripts.kernel.vector.backend import QuadKernel
 from curvebench_scripts.model.elliptic import Edwards, Weierstrass
-from curvebench_scripts.protocols.elliptic import EllipticProtocols
+from curvebench_scripts.protocols.elliptic import EllipticProtocols, arith_folder
 from curvebench_scripts.tree import parameters
 from curvebench_scripts.tree.quads import QuadBackend, shared_tables
 from curvebench_scripts.tree.sources import ARITH, Sources, shared
@@ -28,7 +27,6 @@ class QuadFamily(EllipticFamily):
     """A family with the loops of arith/comb_lanes.h, arith/multiply_quad.c and arith/wnaf_lanes.h."""
 
     has_variable_base: bool = True  # Without one, nothing calls multiply.h's `multiply`.
-    folder: ClassVar[str]  # In arith/.
 
     @property
     def quad_window_bits(self) -> int:
@@ -48,9 +46,9 @@ class QuadFamily(EllipticFamily):
     @property
     def lanes_code(self) -> Sources:
         """The hand-written files that call them."""
-        loops = {"comb.c": ARITH / self.folder / "comb_quad.c"}
+        loops = {"comb.c": ARITH / arith_folder(self.group) / "comb_quad.c"}
         loops |= {"multiply.c": ARITH / "multiply_quad.c"} if self.has_variable_base else {}
-        return shared(f"{self.folder}/lanes.h") | Sources(loops)
+        return shared(f"{arith_folder(self.group)}/lanes.h") | Sources(loops)
 
     @cached_property
     def quad_code(self) -> Sources:
@@ -70,7 +68,7 @@ class QuadFamily(EllipticFamily):
 
     def protocols(self, builds: Mapping[str, Sources]) -> EllipticProtocols:
         """`amd64-avx2` verifies in four lanes too."""
-        code = shared(terms=f"{self.folder}/terms_quad.h")
+        code = shared(terms=f"{arith_folder(self.group)}/terms_quad.h")
         return replace(super().protocols(builds), faster_verification={"amd64-avx2": code})
 
 
@@ -79,7 +77,6 @@ class EdwardsQuadFamily(QuadFamily, EdwardsFamily):
     """Extended coordinates in the lanes."""
 
     group: Edwards
-    folder = "edwards"
 
     @property
     def quad_backend(self) -> QuadBackend:
@@ -94,12 +91,11 @@ class WeierstrassQuadFamily(QuadFamily, WeierstrassFamily):
     """Homogeneous coordinates in the lanes: their formulas are longer than the Jacobian ones, but less deep."""
 
     group: Weierstrass
-    folder = "weierstrass"
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if not self.quad_comb.fails_rarely():
-            message = f"the additions of the four-lane comb of {self.name} fail too often"
+            message = f"an addition in the four-lane comb of {self.name} can fail"
             raise ValueError(message)
 
     def special_scalars(self) -> dict[str, int]:

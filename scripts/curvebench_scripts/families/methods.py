@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from curvebench_scripts.derive.endomorphisms import Endomorphism
 from curvebench_scripts.families.elliptic import EdwardsFamily, EllipticFamily, reduced_decomposition
+from curvebench_scripts.protocols.elliptic import arith_folder
 from curvebench_scripts.protocols.sign import sign_directory
 from curvebench_scripts.tree.backends import cold_kernels
 from curvebench_scripts.tree.parameters import parameters_header
@@ -23,9 +24,8 @@ def vartime_method(
     family: EllipticFamily, maps: Sequence[Endomorphism], method: str = "interleaved"
 ) -> Sources:
     """group.h with a method of arith/methods for the variable base. The fixed base keeps its comb."""
-    folder = "edwards" if isinstance(family, EdwardsFamily) else "weierstrass"
     loop = Sources({"multiply.c": ARITH / f"methods/{method}.c"})
-    headers = shared("methods/interleaved.h", f"{folder}/odd_multiples.h")
+    headers = shared("methods/interleaved.h", f"{arith_folder(family.group)}/odd_multiples.h")
     return family.builds["amd64-adx"] | _along(family, maps) | loop | headers
 
 

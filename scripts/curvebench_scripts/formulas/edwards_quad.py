@@ -16,7 +16,7 @@ INDEX_BITS = 3  # Of the table in arith/multiply_quad.c.
 
 
 def quad_negate(p: FeQuad, negate: Bits) -> FeQuad:
-    """An extended point, or its negative."""
+    """A point, or its negative. On both kinds of curve that changes lanes 0 and 3."""
     return p.negate_if(negate.take(), 0, 3)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import gcd
 
-from curvebench_scripts.formulas.edwards_quad import INDEX_BITS
+from curvebench_scripts.formulas.edwards_quad import INDEX_BITS, quad_negate
 from curvebench_scripts.kernel.formula import Pair
 from curvebench_scripts.kernel.vector.backend import Bits, QuadKernel
 from curvebench_scripts.kernel.vector.quad import ComplexQuad, Weights
@@ -17,11 +17,6 @@ from curvebench_scripts.kernel.vector.records import FeQuad, Table
 
 def _in_lane(lane: int, value: int, elsewhere: int) -> Weights:
     return tuple(value if n == lane else elsewhere for n in range(4))
-
-
-def quad_negate(p: FeQuad, negate: Bits) -> FeQuad:
-    """A point, or its negative."""
-    return p.negate_if(negate.take(), 0, 3)
 
 
 def quad_start(points: Table[FeQuad], index: Bits) -> FeQuad:

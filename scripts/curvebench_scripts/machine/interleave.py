@@ -1,4 +1,4 @@
-"""The order of vector code: one that `python -m curvebench_scripts.tune` has stored, or else a list schedule."""
+"""The order of vector code: one that `make tune` has stored, or else a list schedule."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace

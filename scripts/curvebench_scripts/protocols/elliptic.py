@@ -20,6 +20,11 @@ from curvebench_scripts.tree.sources import Files, Sources, shared
 BASE_TABLE_BITS = 8  # 256 entries in all. Twice as many would save 1% of a verification.
 
 
+def arith_folder(curve: EllipticCurve) -> str:
+    """Where in arith/ the code for its shape is."""
+    return "edwards" if isinstance(curve, Edwards) else "weierstrass"
+
+
 def coefficient_macros(curve: EllipticCurve) -> Macros:
     """What decompression reads."""
     if isinstance(curve, Edwards):
@@ -52,9 +57,8 @@ class EllipticProtocols:
         count = min(4, len(self.eigenvalues) * (2 if isinstance(self.curve, Edwards) else 1))
         return BaseTables(self.curve, count, BASE_TABLE_BITS + 3 - count.bit_length())
 
-    @property
-    def _folder(self) -> str:
-        return "edwards" if isinstance(self.curve, Edwards) else "weierstrass"
+    def _shared(self, *names: str) -> Sources:
+        return shared(*(f"{arith_folder(self.curve)}/{name}" for name in names))
 
     @property
     def _macros(self) -> Macros:
@@ -69,14 +73,14 @@ class EllipticProtocols:
     def compressing(self) -> dict[str, Sources]:
         """The builds with compress.h."""
         formats = formats_header(self.scheme, self._macros)
-        code = formats | shared(f"{self._folder}/compress.c", f"{self._folder}/decompress.h")
+        code = formats | self._shared("compress.c", "decompress.h")
         rooted = with_roots(kernel_field(self.curve.field), self.builds)
         return {name: build | code for name, build in rooted.items()}
 
     @cached_property
     def verifying(self) -> dict[str, Sources]:
         """The builds with verify.h too."""
-        code = shared(*(f"{self._folder}/{name}" for name in ("verify.c", "odd_multiples.h", "terms.h")))
+        code = self._shared("verify.c", "odd_multiples.h", "terms.h")
         code |= self.tables.header(self.comb_entry)
         return {
             name: build | code | self.faster_verification.get(name, Sources())
