@@ -35,7 +35,7 @@ from curvebench.store import Store
 
 SUBJECT = "crypto_scalarmult/ted1271gls/amd64-adx"
 PLACEMENTS = 11  # 110 ordered pairs
-PLANTED_PLACEMENTS = 3
+PLANTED_PLACEMENTS = 5
 MULTIPLICATION_CYCLES = 3
 IDLE_CORES = 0.1  # the most that other programs may use during a comparison that counts as idle
 
@@ -57,15 +57,15 @@ int crypto_scalarmult(unsigned char *q, const unsigned char *n, const unsigned c
 _FUNCTION_START = re.compile(r"^(?=\.p2align \d+\n\.globl )", re.MULTILINE)
 
 
-def _move(directory: Path, chance: random.Random) -> None:
-    """Pads every file, pads and reorders the assembly's functions, and changes the order of linking."""
+def _move(directory: Path, chance: random.Random, inner: random.Random) -> None:
+    """Pads every C file and changes the order of linking. `inner` pads and reorders the assembly's functions."""
     for path in sorted(directory.glob("*.[cS]")):
         text = path.read_text()
         if path.suffix == ".c":
             text = f'__asm__(".pushsection .text; .skip {chance.randrange(1, 2048)}; .popsection");\n{text}'
         else:
             text, functions = _FUNCTION_START.subn(
-                lambda _: f".subsection {chance.randrange(1000)}\n.skip {chance.randrange(1, 512)}\n", text
+                lambda _: f".subsection {inner.randrange(1000)}\n.skip {inner.randrange(1, 512)}\n", text
             )
             if not functions:
                 raise SystemExit(f"No function was found in {path.name}.")
@@ -74,13 +74,13 @@ def _move(directory: Path, chance: random.Random) -> None:
 
 
 def write_specimen(original: Path, tree: Path, placement: int, multiplications: int = 0) -> None:
-    """Replaces the implementation in `tree`. Equal placements give equal padding and order."""
+    """Replaces the implementation in `tree`. The order within the assembly depends on the placement alone."""
     directory = tree.joinpath(*original.parts[-3:])
     shutil.rmtree(directory, ignore_errors=True)
     shutil.copytree(original, directory)
     adapter = directory / "scalarmult.c"
     adapter.write_text(_DELAYED.format(original=adapter.read_text(), multiplications=multiplications))
-    _move(directory, random.Random(placement))
+    _move(directory, random.Random(f"{placement} {multiplications}"), random.Random(placement))
 
 
 @dataclass(frozen=True)
@@ -168,9 +168,9 @@ def schedule(cases: tuple[Case, ...]) -> Iterator[tuple[Case, tuple[int, int]]]:
     """The cases take turns, so that a campaign that is cut short is balanced."""
     pairs = list(itertools.permutations(range(PLACEMENTS), 2))
     random.Random(0).shuffle(pairs)
-    few_heads = itertools.cycle(pair for pair in pairs if pair[1] < PLANTED_PLACEMENTS)
     for n in range(max(case.count for case in cases)):
-        planted_pair = next(few_heads)
+        # Another order within the assembly would really change the speed, and so the size of the slowdown.
+        planted_pair = n % PLANTED_PLACEMENTS, n % PLANTED_PLACEMENTS
         yield from ((case, planted_pair if case.planted else pairs[n]) for case in cases if n < case.count)
 
 
@@ -229,7 +229,7 @@ def documentation_only() -> str:
 @click.command(help=__doc__)
 @click.argument("campaign", type=click.Choice([*CAMPAIGNS, "docs"]), default="rates")
 @click.option("--load", is_flag=True, help="Keep another core busy, with work that streams through memory.")
-@click.option("--minutes", default=5.8, help="Stop after this long, with however many comparisons are done.")
+@click.option("--minutes", default=15.0, help="Stop after this long, with however many comparisons are done.")
 @click.option("--log", type=click.Path(path_type=Path), help="Add each comparison to this file, as JSON.")
 def main(campaign: str, load: bool, minutes: float, log: Path | None) -> None:
     if campaign == "docs":
