@@ -92,7 +92,7 @@ def target_line(target: dict[str, Any], figures: Figures) -> list[str]:
 
 def rule_line(name: str, config: dict[str, Any], figures: Figures) -> list[str]:
     def judged(value: float | None, limit: float) -> str:
-        return "" if value is None else f"{value:.2f}" + (" missed" if value > limit else "")
+        return "" if value is None else f"{value:z.2f}" + (" missed" if value > limit else "")
 
     path = f"crypto_scalarmult/{name}"
     cycles, base, dh = (

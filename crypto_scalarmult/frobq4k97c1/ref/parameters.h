@@ -14,8 +14,8 @@
 #define GROUP_ORDER {0xe338e205543ff703,0xe3bec39a2b893bb8,0x480fe78298529,0}
 #define GROUP_ORDER_RECIPROCAL {0x24b14723c8f1f92b,0x6a51d0c443493b15,0x7ee76bb6ccdea3,0xffffded8bec8b69c,0xffffffffffffffff,0x38d6}
 #define COMB_TEETH 5
-#define COMB_SPACING 11
-#define COMB_BLOCKS 4
+#define COMB_SPACING 2
+#define COMB_BLOCKS 18
 #define DIMENSION 2
 #define PART_BITS 96
 #define PART_WORDS 2

@@ -14,8 +14,8 @@
 #define GROUP_ORDER {0x8f3b6c79c79e3241,0xaaaaaaed2939c7cc,0xaaaaaaaaaaaaaaaa,0xaaaaaa}
 #define GROUP_ORDER_RECIPROCAL {0x4a913736c99eff9a,0x4bedfedc0eedc03a,0xff6a633dfe73bdba,0xffffffffffffffff,0x17fffffffff}
 #define COMB_TEETH 5
-#define COMB_SPACING 11
-#define COMB_BLOCKS 4
+#define COMB_SPACING 2
+#define COMB_BLOCKS 22
 #define DIMENSION 2
 #define PART_BITS 109
 #define PART_WORDS 2

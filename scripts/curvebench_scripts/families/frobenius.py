@@ -150,4 +150,4 @@ def mueller_family(name: str) -> MuellerFamily:
         f" Below 128-bit security: at most {config['security_bits']} bits"
     )
     config = config | {"description": description, "designers": curve_config("mueller")["designers"]}
-    return MuellerFamily(f"frob{name}", config, curve, Comb(curve, teeth=5, spacing=11), leaps=())
+    return MuellerFamily(f"frob{name}", config, curve, Comb(curve, teeth=5, spacing=2), leaps=())
