@@ -1,0 +1,1 @@
+../../../arith/peers/sign-api.h

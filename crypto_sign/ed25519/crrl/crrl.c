@@ -1,0 +1,1 @@
+../../../arith/peers/crrl.c
