@@ -21,7 +21,7 @@ test)
     # Ubuntu has a package for each kernel; without perf, the tests of `profile` are skipped.
     if grep -qsx ID=debian /etc/os-release; then program perf linux-perf; fi
     header openssl/evp.h libssl-dev
-    header gmpxx.h libgmp-dev
+    header gmp.h libgmp-dev
     header sodium.h libsodium-dev
     ;;
 test-full)
