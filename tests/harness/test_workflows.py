@@ -42,5 +42,5 @@ def test_the_example_fails_a_pull_request_that_breaks_a_build(repo):
     assert (
         subprocess.run(command, cwd=repo.directory / "runner", env=environment, check=False).returncode == 1
     )
-    assert summary.read_text().startswith("### Regression: 1 broken\n")
+    assert summary.read_text().startswith("## Regression: 1 broken\n")
     assert "already broken" not in summary.read_text()
