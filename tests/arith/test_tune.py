@@ -135,9 +135,7 @@ def test_a_stopped_search_writes_what_it_found(backend, monkeypatch, tmp_path, s
     monkeypatch.setattr(command, "backend_of", lambda _: backend)
     monkeypatch.setattr(command, "model_of", lambda _: OTHER)
     monkeypatch.setattr(command, "generate", generate)
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     result = CliRunner().invoke(command.main, ["glv256", "--family=other"])
-    signal.signal(signal.SIGINT, handler)
     assert result.exit_code == 0
     assert [(names, backend.fits("turn", tuning)) for names, tuning in written] == [(["glv256"], True)]
     assert "curvebench check 'glv256/amd64-*-other'" in result.stdout
